@@ -1,0 +1,43 @@
+//! Colour conversions.
+
+use crate::{Check, Depth, PixelType, RawMat, Result};
+
+/// The weights of red, green and blue in grey. They add up to `1 << GREY_SHIFT`.
+pub const GREY_WEIGHTS: [u32; 3] = [9798, 19235, 3735];
+/// The fraction bits of [`GREY_WEIGHTS`].
+pub const GREY_SHIFT: u32 = 15;
+
+/// The order of a colour image's first three channels. A fourth is alpha.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ChannelOrder {
+    /// Red first, as in image files and the `image` crate.
+    #[default]
+    Rgb,
+    /// Blue first, as in OpenCV.
+    Bgr,
+}
+
+impl ChannelOrder {
+    /// Puts values for red, green and blue in this order.
+    pub fn arrange<T>(self, [red, green, blue]: [T; 3]) -> [T; 3] {
+        match self {
+            Self::Rgb => [red, green, blue],
+            Self::Bgr => [blue, green, red],
+        }
+    }
+}
+
+/// A backend's colour operations.
+pub trait ColorOps {
+    /// Weighs the first three of 3 or 4 channels of u8 or u16, and rounds halves up.
+    fn to_grey(&self, src: &RawMat, order: ChannelOrder, dst: &mut RawMat) -> Result<()>;
+
+    /// Keeps 8 bits of each u16 value: `min(value >> shift, 255)`, with `shift` up to 8.
+    fn top_bits(&self, src: &RawMat, shift: u32, dst: &mut RawMat) -> Result<()>;
+}
+
+/// Checks the arguments of [`ColorOps::to_grey`].
+pub fn check_to_grey(check: Check<'_>, src: &RawMat, dst: &RawMat) -> Result<()> {
+    check.typed("src", src, &[Depth::U8, Depth::U16], &[3, 4])?;
+    check.exactly("dst", dst, src.size(), PixelType::single(src.depth()))
+}

@@ -1,0 +1,27 @@
+//! What every part of gpumat shares: the matrix types, each operation's parameters, checks and
+//! tables, and the traits that a backend implements. Programs depend on `gpumat` instead.
+
+pub mod backend;
+pub mod color;
+pub mod matrix;
+pub mod stereo;
+
+mod check;
+mod device;
+mod error;
+mod host;
+mod layout;
+mod mat;
+mod pixel;
+mod shape;
+
+pub use check::Check;
+pub use device::{BackendKind, DeviceClass, DeviceInfo, MemoryInfo};
+pub use error::{Error, Result};
+pub use half::f16;
+pub use host::{AsHostView, AsHostViewMut, HostMat, HostView, HostViewMut};
+pub use layout::{Layout, MAX_ROW_BYTES, MAX_ROWS};
+pub use mat::{AsMat, AsMatMut, Mat, MatRef, MatView, MatViewMut, RawMat};
+pub use num_complex::Complex;
+pub use pixel::{Depth, Dyn, Element, Pixel, PixelType, Scalar};
+pub use shape::{Margins, Rect, Size};

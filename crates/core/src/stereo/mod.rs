@@ -1,0 +1,71 @@
+//! Stereo matching, and operations on disparity maps.
+
+mod disparity;
+mod refine;
+mod sgm;
+
+pub use disparity::{Disparity, DisparityScale, INVALID_DISPARITY};
+pub use refine::{MedianParams, SpeckleParams, check_weighted_median};
+pub use sgm::{SgmParams, SgmPaths};
+
+use crate::backend::Scratch;
+use crate::color::ChannelOrder;
+use crate::{RawMat, Result, Size};
+
+/// A backend's stereo operations. A disparity map has one channel of i16 unless a method says more.
+pub trait StereoOps {
+    /// Semi-global matching of a grey u8 or u16 pair that is not empty.
+    fn sgm(
+        &self,
+        params: &SgmParams,
+        left: &RawMat,
+        right: &RawMat,
+        dst: &mut RawMat,
+        scratch: &mut Scratch,
+    ) -> Result<()>;
+
+    /// The scratch memory that [`Self::sgm`] takes for a pair of this size.
+    fn sgm_scratch_bytes(&self, params: &SgmParams, size: Size) -> u64;
+
+    /// Sets to `invalid` each connected region of up to `max_size` other pixels, in which neighbours
+    /// differ by at most `max_step`. The map has fewer than 2³² pixels.
+    fn filter_speckles(
+        &self,
+        map: &mut RawMat,
+        invalid: i16,
+        max_size: u32,
+        max_step: u32,
+    ) -> Result<()>;
+
+    /// Gives each invalid pixel the smaller of the nearest valid values to its left and right.
+    fn fill_holes(&self, map: &mut RawMat) -> Result<()>;
+
+    /// The median that [`MedianParams`] defines. `guide` has 1, 3 or 4 channels of u8.
+    fn weighted_median(
+        &self,
+        params: &MedianParams,
+        src: &RawMat,
+        guide: &RawMat,
+        measured: Option<&RawMat>,
+        dst: &mut RawMat,
+    ) -> Result<()>;
+
+    /// Looks up each value of a u8 or i16 map in [`DisparityScale::palette`], after taking away
+    /// [`DisparityScale::lowest_step`] and clamping. Invalid pixels are opaque black.
+    fn color_disparity(
+        &self,
+        src: &RawMat,
+        scale: DisparityScale,
+        order: ChannelOrder,
+        dst: &mut RawMat,
+    ) -> Result<()>;
+
+    /// Divides each value of a u8 or i16 map by its unit, into f32.
+    fn disparity_to_pixels(
+        &self,
+        src: &RawMat,
+        scale: DisparityScale,
+        invalid: f32,
+        dst: &mut RawMat,
+    ) -> Result<()>;
+}

@@ -1,0 +1,92 @@
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use gpumat_core::backend::{Backend, BackendStream, Buffer};
+use gpumat_core::{
+    BackendKind, DeviceClass, DeviceInfo, Dyn, HostView, HostViewMut, MemoryInfo, RawMat, Result,
+};
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+
+use crate::matrix::copy_rows;
+use crate::memory::{Pool, system_memory};
+use crate::rows::{Rows, RowsMut};
+
+/// The host's processor as a device. It computes on the rayon thread pool of the calling thread.
+pub struct CpuBackend {
+    pool: Arc<Pool>,
+}
+
+impl CpuBackend {
+    /// Describes the processor.
+    pub fn describe() -> DeviceInfo {
+        let wanted = RefreshKind::nothing()
+            .with_cpu(CpuRefreshKind::nothing())
+            .with_memory(MemoryRefreshKind::nothing().with_ram());
+        let system = System::new_with_specifics(wanted);
+        let brand = system.cpus().first().map(|cpu| cpu.brand().trim());
+        DeviceInfo {
+            backend: BackendKind::Cpu,
+            index: 0,
+            name: brand.filter(|brand| !brand.is_empty()).unwrap_or("CPU").into(),
+            class: DeviceClass::Cpu,
+            compute_capability: None,
+            multiprocessors: std::thread::available_parallelism().ok().map(usize::from),
+            total_memory: Some(system.total_memory()).filter(|&bytes| bytes > 0),
+            maps_host_memory: true,
+            has_f64: true,
+        }
+    }
+
+    /// Opens it, which cannot fail.
+    pub fn open() -> Self {
+        Self { pool: Arc::new(Pool::new(Arc::new(Self::describe()))) }
+    }
+}
+
+impl Backend for CpuBackend {
+    fn info(&self) -> &Arc<DeviceInfo> {
+        self.pool.device()
+    }
+
+    fn memory(&self) -> Result<MemoryInfo> {
+        let (used, pooled) = self.pool.used_and_pooled();
+        Ok(MemoryInfo { free: system_memory(), total: self.info().total_memory, used, pooled })
+    }
+
+    fn release_pooled_memory(&self) {
+        self.pool.release();
+    }
+
+    fn stream(self: Arc<Self>) -> Result<Box<dyn BackendStream>> {
+        Ok(Box::new(CpuStream { pool: self.pool.clone(), simd: Level::new() }))
+    }
+}
+
+pub(crate) struct CpuStream {
+    pool: Arc<Pool>,
+    pub(crate) simd: Level,
+}
+
+impl BackendStream for CpuStream {
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>> {
+        Ok(Box::new(self.pool.allocate(bytes)?))
+    }
+
+    fn upload(&self, src: HostView<'_, Dyn>, dst: &mut RawMat) -> Result<()> {
+        copy_rows(Rows::of_host(src), RowsMut::of(dst));
+        Ok(())
+    }
+
+    fn download(&self, src: &RawMat, dst: HostViewMut<'_, Dyn>) -> Result<()> {
+        copy_rows(Rows::of(src), RowsMut::of_host(dst));
+        Ok(())
+    }
+
+    fn is_done(&self) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn wait(&self) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! The backend's allocations, and a pool that spares a video loop the page faults of fresh ones.
+#![allow(unsafe_code, reason = "this is the CPU's driver: it owns raw memory")]
+
+use std::alloc::{self, Layout};
+use std::ptr::NonNull;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use gpumat_core::backend::Buffer;
+use gpumat_core::{DeviceInfo, Error, Result};
+use sysinfo::{MemoryRefreshKind, System};
+
+const ALIGNMENT: usize = 64;
+const MAX_POOLED_BYTES: usize = 512 << 20;
+const MAX_POOLED_BLOCKS: usize = 64;
+
+/// The bytes that the system can still give out, within any container's limit.
+pub(crate) fn system_memory() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let available = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
+    let in_container = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
+    Some(available.min(in_container.unwrap_or(u64::MAX)))
+}
+
+/// Refuses to take more than the system has. An allocator may promise that much, and the process
+/// is then killed when it uses it.
+pub(crate) fn check_available(bytes: usize) -> Result<()> {
+    const NOT_WORTH_ASKING: usize = 256 << 20;
+    if bytes > NOT_WORTH_ASKING && system_memory().is_some_and(|free| bytes as u64 > free) {
+        return Err(Error::out_of_host_memory(bytes));
+    }
+    Ok(())
+}
+
+/// Initialised memory.
+struct Block {
+    start: NonNull<u8>,
+    layout: Layout,
+}
+
+// SAFETY: a block is plain memory that belongs to no thread.
+unsafe impl Send for Block {}
+// SAFETY: its bytes are reached only through `Rows` and `RowsMut`, which follow the borrow rules.
+unsafe impl Sync for Block {}
+
+impl Block {
+    /// Aligns by hand: the system allocator hands out zero pages lazily only at low alignments.
+    fn new(bytes: usize) -> Option<Self> {
+        check_available(bytes).ok()?;
+        let layout = Layout::from_size_align(bytes.checked_add(ALIGNMENT)?, 1).ok()?;
+        // SAFETY: the layout is not empty.
+        NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).map(|start| Self { start, layout })
+    }
+
+    fn capacity(&self) -> usize {
+        self.layout.size() - ALIGNMENT
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        // SAFETY: `new` allocated it with this layout.
+        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) }
+    }
+}
+
+#[derive(Default)]
+struct Blocks {
+    /// The oldest first.
+    spare: Vec<Block>,
+    spare_bytes: usize,
+    used_bytes: usize,
+}
+
+pub(crate) struct Pool {
+    device: Arc<DeviceInfo>,
+    blocks: Mutex<Blocks>,
+}
+
+impl Pool {
+    pub(crate) fn new(device: Arc<DeviceInfo>) -> Self {
+        Self { device, blocks: Mutex::default() }
+    }
+
+    pub(crate) fn device(&self) -> &Arc<DeviceInfo> {
+        &self.device
+    }
+
+    fn blocks(&self) -> MutexGuard<'_, Blocks> {
+        self.blocks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn used_and_pooled(&self) -> (u64, u64) {
+        let blocks = self.blocks();
+        (blocks.used_bytes as u64, blocks.spare_bytes as u64)
+    }
+
+    pub(crate) fn release(&self) {
+        let mut blocks = self.blocks();
+        blocks.spare.clear();
+        blocks.spare_bytes = 0;
+    }
+
+    pub(crate) fn allocate(self: &Arc<Self>, bytes: usize) -> Result<CpuBuffer> {
+        let block = self.take_spare(bytes).or_else(|| Block::new(bytes)).or_else(|| {
+            self.release();
+            Block::new(bytes)
+        });
+        let block = block.ok_or_else(|| Error::out_of_host_memory(bytes))?;
+        self.blocks().used_bytes += block.capacity();
+        Ok(CpuBuffer { block: Some(block), bytes, pool: self.clone() })
+    }
+
+    fn take_spare(&self, bytes: usize) -> Option<Block> {
+        let mut blocks = self.blocks();
+        let fitting = bytes..=bytes.saturating_add(bytes / 4);
+        let index = blocks.spare.iter().rposition(|block| fitting.contains(&block.capacity()))?;
+        let block = blocks.spare.remove(index);
+        blocks.spare_bytes -= block.capacity();
+        Some(block)
+    }
+
+    fn give_back(&self, block: Block) {
+        let mut blocks = self.blocks();
+        blocks.used_bytes -= block.capacity();
+        if block.capacity() > MAX_POOLED_BYTES {
+            return;
+        }
+        blocks.spare_bytes += block.capacity();
+        blocks.spare.push(block);
+        while blocks.spare_bytes > MAX_POOLED_BYTES || blocks.spare.len() > MAX_POOLED_BLOCKS {
+            blocks.spare_bytes -= blocks.spare.remove(0).capacity();
+        }
+    }
+}
+
+pub(crate) struct CpuBuffer {
+    /// `None` only while it is dropped.
+    block: Option<Block>,
+    bytes: usize,
+    pool: Arc<Pool>,
+}
+
+impl CpuBuffer {
+    /// The first of `bytes()` initialised bytes, aligned for every depth.
+    pub(crate) fn start(&self) -> *mut u8 {
+        let start = self.block.as_ref().expect("only drop takes the block").start.as_ptr();
+        start.wrapping_add(start.align_offset(ALIGNMENT))
+    }
+}
+
+impl Buffer for CpuBuffer {
+    fn device(&self) -> &Arc<DeviceInfo> {
+        &self.pool.device
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+impl Drop for CpuBuffer {
+    fn drop(&mut self) {
+        if let Some(block) = self.block.take() {
+            self.pool.give_back(block);
+        }
+    }
+}

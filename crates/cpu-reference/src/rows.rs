@@ -1,0 +1,149 @@
+//! A matrix as rows of values that split into bands, so that no operation deals with pitches,
+//! views or threads. The gaps between rows may be another thread's, so no slice ever spans one.
+#![allow(unsafe_code, reason = "this is the CPU's driver: it turns raw memory into slices")]
+
+use std::marker::PhantomData;
+use std::slice;
+
+use bytemuck::Pod;
+use gpumat_core::{Dyn, HostView, HostViewMut, Layout, RawMat};
+use rayon::prelude::*;
+
+use crate::memory::CpuBuffer;
+
+/// The least output worth waking another thread for, when each byte costs about as much as a copy.
+const MIN_BAND_BYTES: usize = 128 << 10;
+
+#[derive(Clone, Copy)]
+struct Grid {
+    start: *mut u8,
+    pitch: usize,
+    row_bytes: usize,
+    width: usize,
+    height: usize,
+}
+
+impl Grid {
+    fn new<T>(start: *mut u8, layout: &Layout) -> Self {
+        let (pitch, row_bytes) = (layout.pitch(), layout.span_bytes().min(layout.row_bytes()));
+        let aligned = (start.addr() | pitch).is_multiple_of(align_of::<T>());
+        assert!(row_bytes.is_multiple_of(size_of::<T>()) && (aligned || layout.is_empty()));
+        Self { start, pitch, row_bytes, width: layout.width(), height: layout.height() }
+    }
+
+    fn of<T>(mat: &RawMat) -> Self {
+        Self::new::<T>(mat.buffer::<CpuBuffer>().start().wrapping_add(mat.offset()), mat.layout())
+    }
+
+    #[inline(always)]
+    fn row<T>(&self, y: usize) -> (*mut T, usize) {
+        assert!(y < self.height);
+        if self.row_bytes == 0 {
+            return (std::ptr::dangling_mut(), 0);
+        }
+        (self.start.wrapping_add(y * self.pitch).cast(), self.row_bytes / size_of::<T>())
+    }
+}
+
+/// The rows of a matrix that can be read. `T` is its depth, its whole pixel, or `u8` for its bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a, T>(Grid, PhantomData<&'a [T]>);
+
+/// The rows of a matrix that can be written.
+pub(crate) struct RowsMut<'a, T>(Grid, PhantomData<&'a mut [T]>);
+
+// SAFETY: it stands for shared slices of plain data.
+unsafe impl<T: Sync> Send for Rows<'_, T> {}
+// SAFETY: likewise.
+unsafe impl<T: Sync> Sync for Rows<'_, T> {}
+// SAFETY: it stands for exclusive slices of plain data.
+unsafe impl<T: Send> Send for RowsMut<'_, T> {}
+
+impl<'a, T: Pod> Rows<'a, T> {
+    pub(crate) fn of(mat: &'a RawMat) -> Self {
+        Self(Grid::of::<T>(mat), PhantomData)
+    }
+
+    pub(crate) fn of_host(view: HostView<'a, Dyn>) -> Self {
+        Self(Grid::new::<T>(view.bytes().as_ptr().cast_mut(), view.layout()), PhantomData)
+    }
+
+    /// In pixels.
+    pub(crate) fn width(&self) -> usize {
+        self.0.width
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.0.height
+    }
+
+    #[inline(always)]
+    pub(crate) fn row(&self, y: usize) -> &'a [T] {
+        let (start, length) = self.0.row(y);
+        // SAFETY: the row is aligned, initialised and inside a matrix that is borrowed for 'a.
+        unsafe { slice::from_raw_parts(start, length) }
+    }
+}
+
+impl<'a, T: Pod + Send> RowsMut<'a, T> {
+    pub(crate) fn of(mat: &'a mut RawMat) -> Self {
+        Self(Grid::of::<T>(mat), PhantomData)
+    }
+
+    pub(crate) fn of_host(view: HostViewMut<'a, Dyn>) -> Self {
+        let layout = *view.layout();
+        Self(Grid::new::<T>(view.into_bytes().as_mut_ptr(), &layout), PhantomData)
+    }
+
+    /// In pixels.
+    pub(crate) fn width(&self) -> usize {
+        self.0.width
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.0.height
+    }
+
+    pub(crate) fn as_rows(&self) -> Rows<'_, T> {
+        Rows(self.0, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(crate) fn row(&mut self, y: usize) -> &mut [T] {
+        let (start, length) = self.0.row(y);
+        // SAFETY: the row is aligned, initialised and inside a matrix that is exclusively borrowed.
+        unsafe { slice::from_raw_parts_mut(start, length) }
+    }
+
+    /// Splits it into disjoint bands, each with the number of its first row.
+    pub(crate) fn bands(self, rows_per_band: usize) -> Vec<(usize, Self)> {
+        let grid = self.0;
+        let band = |y: usize| {
+            let start = grid.start.wrapping_add(y * grid.pitch);
+            let height = rows_per_band.min(grid.height - y);
+            (y, Self(Grid { start, height, ..grid }, PhantomData))
+        };
+        (0..grid.height).step_by(rows_per_band).map(band).collect()
+    }
+
+    /// Runs `work` on bands that cover it, on several threads where there is enough to do. `cost`
+    /// is about how many times slower than a copy the work is.
+    pub(crate) fn par_bands(self, cost: usize, work: impl Fn(usize, Self) + Sync) {
+        if self.0.row_bytes == 0 {
+            return;
+        }
+        let least_rows = MIN_BAND_BYTES.div_ceil(self.0.row_bytes.saturating_mul(cost));
+        if self.height() < 2 * least_rows || rayon::current_num_threads() == 1 {
+            return work(0, self);
+        }
+        let rows = self.height().div_ceil(4 * rayon::current_num_threads()).max(least_rows);
+        self.bands(rows).into_par_iter().for_each(|(y, band)| work(y, band));
+    }
+
+    /// Runs `work`, which is about as quick as a copy, on each row and its number.
+    pub(crate) fn par_rows(self, work: impl Fn(usize, &mut [T]) + Sync) {
+        self.par_bands(1, |first, mut band| {
+            (0..band.height()).for_each(|y| work(first + y, band.row(y)));
+        });
+    }
+}

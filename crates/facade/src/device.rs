@@ -1,0 +1,90 @@
+use std::fmt;
+use std::sync::Arc;
+
+use gpumat_core::backend::Backend;
+use gpumat_core::{BackendKind, Check, DeviceClass, DeviceInfo, Error, MemoryInfo, Result};
+use gpumat_cpu_reference::CpuBackend;
+
+use crate::{Stream, backends};
+
+/// An open GPU, or the CPU. There is no current device: you choose one by holding it.
+///
+/// Clones share the device, and its matrices work on the streams of every clone.
+#[derive(Clone)]
+pub struct Device {
+    pub(crate) backend: Arc<dyn Backend>,
+}
+
+impl Device {
+    /// The first CUDA GPU that works, else another hardware GPU, else the CPU.
+    pub fn best() -> Result<Self> {
+        let gpus = |kinds: &'static [BackendKind]| {
+            let mut gpus = Self::list_of(kinds);
+            gpus.retain(|info| info.class != DeviceClass::SoftwareGpu);
+            gpus.sort_by_key(|info| info.class != DeviceClass::DiscreteGpu);
+            gpus
+        };
+        // Listing starts a driver, so the others are asked only if CUDA has nothing.
+        let tiers: [&[_]; 2] = [&[BackendKind::Cuda], &[BackendKind::OpenCl, BackendKind::Wgpu]];
+        let opened = tiers.into_iter().flat_map(gpus).find_map(|info| backends::open(info).ok());
+        Ok(opened.map_or_else(Self::cpu, |backend| Self { backend }))
+    }
+
+    /// The host's processor.
+    pub fn cpu() -> Self {
+        Self { backend: Arc::new(CpuBackend::open()) }
+    }
+
+    /// One device of a backend, counted from 0. If it is missing, the error says what to install or
+    /// enable.
+    pub fn open(backend: BackendKind, index: usize) -> Result<Self> {
+        let devices = backends::list(backend)?;
+        let count = devices.len();
+        let info = devices.into_iter().nth(index).ok_or_else(|| {
+            let reason = format!("it has no device {index}, only {count}, numbered from 0");
+            Error::Unavailable { backend, reason }
+        })?;
+        backends::open(info).map(|backend| Self { backend })
+    }
+
+    /// Every device of every backend. A backend whose driver is missing has none.
+    pub fn list() -> Vec<DeviceInfo> {
+        Self::list_of(&BackendKind::ALL)
+    }
+
+    fn list_of(kinds: &[BackendKind]) -> Vec<DeviceInfo> {
+        kinds.iter().flat_map(|&kind| backends::list(kind).unwrap_or_default()).collect()
+    }
+
+    /// Its name, backend and abilities.
+    pub fn info(&self) -> &DeviceInfo {
+        self.backend.info()
+    }
+
+    /// How much of its memory is free, used and pooled.
+    pub fn memory(&self) -> Result<MemoryInfo> {
+        self.backend.memory()
+    }
+
+    /// Gives the system back the memory of dropped matrices, which is otherwise kept for new ones.
+    /// It waits for any work that still uses that memory.
+    pub fn release_pooled_memory(&self) {
+        self.backend.release_pooled_memory();
+    }
+
+    /// Opens a new queue of work.
+    pub fn stream(&self) -> Result<Stream> {
+        Ok(Stream { ops: self.backend.clone().stream()?, device: self.clone() })
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, operation: &'static str) -> Check<'_> {
+        Check::new(operation, self.backend.info())
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Device({})", self.info())
+    }
+}

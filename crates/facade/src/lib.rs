@@ -1,0 +1,40 @@
+//! GPU computer vision with no SDK to install, and the same answer on CUDA, OpenCL, wgpu and the CPU.
+//!
+//! ```no_run
+//! use gpumat::{DenseParams, Device, Sgm, SgmParams};
+//!
+//! let device = Device::best()?;
+//! let stream = device.stream()?;
+//! let left = stream.upload(&image::open("left.png")?.into_rgb8())?;
+//! let right = stream.upload(&image::open("right.png")?.into_rgb8())?;
+//!
+//! let mut sgm = Sgm::new(&device, SgmParams { disparities: 128, ..Default::default() })?;
+//! let matched = sgm.compute(&stream, &left, &right)?;
+//! let dense = stream.make_dense(&matched, &left, &DenseParams::default())?;
+//! stream.download(&stream.color_disparity(&dense)?)?.into_image().save("disparity.png")?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Device`] opens [`Stream`]s, and a stream runs operations on [`Mat`]rices. An operation
+//! `name` returns a new matrix, and `name_into` writes into a matrix or view that you give it.
+
+mod backends;
+mod color;
+mod device;
+mod matrix;
+mod stereo;
+mod stream;
+
+pub use device::Device;
+pub use gpumat_core::color::ChannelOrder;
+pub use gpumat_core::stereo::{
+    Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SgmParams, SgmPaths, SpeckleParams,
+};
+pub use gpumat_core::{
+    AsHostView, AsHostViewMut, AsMat, AsMatMut, BackendKind, Complex, Depth, DeviceClass,
+    DeviceInfo, Dyn, Element, Error, HostMat, HostView, HostViewMut, Layout, MAX_ROW_BYTES,
+    MAX_ROWS, Margins, Mat, MatRef, MatView, MatViewMut, MemoryInfo, Pixel, PixelType, Rect,
+    Result, Scalar, Size, f16, with_scalar,
+};
+pub use stereo::{DenseParams, Sgm};
+pub use stream::Stream;

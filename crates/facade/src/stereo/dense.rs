@@ -1,0 +1,76 @@
+use gpumat_core::stereo::{Disparity, MedianParams, SpeckleParams};
+use gpumat_core::{AsMat, AsMatMut, Depth, Element, Mat, MatRef, Result};
+
+use super::check_output;
+use crate::Stream;
+
+/// The parameters of [`Stream::make_dense`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DenseParams {
+    /// For removing mismatches.
+    pub speckles: SpeckleParams,
+    /// For the last step.
+    pub median: MedianParams,
+    /// The bits of a u16 left image that its sensor fills, from 8 to 16. The default is 16.
+    pub significant_bits: u32,
+}
+
+impl Default for DenseParams {
+    fn default() -> Self {
+        let (speckles, median) = Default::default();
+        Self { speckles, median, significant_bits: 16 }
+    }
+}
+
+/// Making a disparity map dense.
+impl Stream {
+    /// Removes a matcher's speckles, fills the holes, and moves the edges onto those of the left
+    /// image with a weighted median. `left` is grey, RGB or RGBA, of u8 or u16.
+    pub fn make_dense(
+        &self,
+        matched: &Disparity<impl AsMat>,
+        left: &MatRef<impl Element>,
+        params: &DenseParams,
+    ) -> Result<Disparity> {
+        self.produce_disparity(matched.size(), matched.scale(), |dst| {
+            self.make_dense_into(matched, left, params, dst)
+        })
+    }
+
+    /// [`Self::make_dense`] into a map of the same size and scale.
+    pub fn make_dense_into(
+        &self,
+        matched: &Disparity<impl AsMat>,
+        left: &MatRef<impl Element>,
+        params: &DenseParams,
+        dst: &mut Disparity<impl AsMatMut>,
+    ) -> Result<()> {
+        let check = self.check("make_dense");
+        params.speckles.check(check, matched.scale())?;
+        params.median.check(check)?;
+        check.within("significant_bits", params.significant_bits, 8..=16)?;
+        check.typed("matched", matched.steps().raw(), &[Depth::I16], &[1])?;
+        check.typed("left", left.raw(), &[Depth::U8, Depth::U16], &[1, 3, 4])?;
+        check.size("left", left.size(), matched.size())?;
+        check_output(check, dst, matched.size(), matched.scale())?;
+
+        let mut measured = Disparity::new(self.copy(matched.steps())?, matched.scale())?;
+        self.filter_speckles(&mut measured, &params.speckles)?;
+        let mut filled = Disparity::new(self.copy(measured.steps())?, matched.scale())?;
+        self.fill_holes(&mut filled)?;
+        if left.depth() == Depth::U8 {
+            return self.weighted_median_of_filled_into(
+                &filled,
+                &measured,
+                left,
+                &params.median,
+                dst,
+            );
+        }
+        let guide: Mat =
+            self.produce(left.size(), left.pixel_type().with_depth(Depth::U8), |guide| {
+                self.ops.top_bits(left.raw(), params.significant_bits - 8, guide.raw_mut())
+            })?;
+        self.weighted_median_of_filled_into(&filled, &measured, &guide, &params.median, dst)
+    }
+}

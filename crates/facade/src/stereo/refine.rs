@@ -1,0 +1,83 @@
+use gpumat_core::stereo::{
+    Disparity, INVALID_DISPARITY, MedianParams, SpeckleParams, check_weighted_median,
+};
+use gpumat_core::{AsMat, AsMatMut, Depth, Element, MatRef, RawMat, Result};
+
+use super::check_output;
+use crate::Stream;
+
+/// Cleaning up a disparity map.
+impl Stream {
+    /// Makes small islands of disparity invalid, in place. Pixels side by side or one above the other
+    /// are joined if they are close, so a smooth ramp is one region.
+    pub fn filter_speckles(
+        &self,
+        disparity: &mut Disparity<impl AsMatMut>,
+        params: &SpeckleParams,
+    ) -> Result<()> {
+        let check = self.check("filter_speckles");
+        let max_step = params.check(check, disparity.scale())?;
+        let map = disparity.steps_mut().raw_mut();
+        SpeckleParams::check_map(check, map)?;
+        self.ops.filter_speckles(map, INVALID_DISPARITY, params.max_size, max_step)
+    }
+
+    /// Gives each invalid pixel the smaller of the nearest valid disparities to its left and right, in
+    /// place: what one camera cannot see is usually background. A row with none stays invalid.
+    pub fn fill_holes(&self, disparity: &mut Disparity<impl AsMatMut>) -> Result<()> {
+        let map = disparity.steps_mut().raw_mut();
+        self.check("fill_holes").typed("disparity", map, &[Depth::I16], &[1])?;
+        self.ops.fill_holes(map)
+    }
+
+    /// The median that [`MedianParams`] defines, guided by a grey, RGB or RGBA image of u8.
+    pub fn weighted_median(
+        &self,
+        disparity: &Disparity<impl AsMat>,
+        guide: &MatRef<impl Element>,
+        params: &MedianParams,
+    ) -> Result<Disparity> {
+        self.produce_disparity(disparity.size(), disparity.scale(), |dst| {
+            self.weighted_median_into(disparity, guide, params, dst)
+        })
+    }
+
+    /// [`Self::weighted_median`] into a map of the same size and scale.
+    pub fn weighted_median_into(
+        &self,
+        disparity: &Disparity<impl AsMat>,
+        guide: &MatRef<impl Element>,
+        params: &MedianParams,
+        dst: &mut Disparity<impl AsMatMut>,
+    ) -> Result<()> {
+        self.median(disparity, None, guide.raw(), params, dst)
+    }
+
+    /// [`Self::weighted_median_into`] for a map whose holes were filled. Pixels that are invalid in
+    /// `measured`, the map before filling, have half the weight.
+    pub fn weighted_median_of_filled_into(
+        &self,
+        filled: &Disparity<impl AsMat>,
+        measured: &Disparity<impl AsMat>,
+        guide: &MatRef<impl Element>,
+        params: &MedianParams,
+        dst: &mut Disparity<impl AsMatMut>,
+    ) -> Result<()> {
+        self.median(filled, Some(measured.steps().raw()), guide.raw(), params, dst)
+    }
+
+    fn median(
+        &self,
+        disparity: &Disparity<impl AsMat>,
+        measured: Option<&RawMat>,
+        guide: &RawMat,
+        params: &MedianParams,
+        dst: &mut Disparity<impl AsMatMut>,
+    ) -> Result<()> {
+        let (check, src) = (self.check("weighted_median"), disparity.steps().raw());
+        params.check(check)?;
+        check_weighted_median(check, src, guide, measured)?;
+        check_output(check, dst, src.size(), disparity.scale())?;
+        self.ops.weighted_median(params, src, guide, measured, dst.steps_mut().raw_mut())
+    }
+}

@@ -1,0 +1,100 @@
+use std::fmt;
+
+use gpumat_core::backend::BackendStream;
+use gpumat_core::{
+    AsHostView, AsHostViewMut, Check, Element, HostMat, Layout, Mat, MatRef, PixelType, Result,
+    Size,
+};
+
+use crate::Device;
+
+/// A queue of work on one device, and the home of every operation.
+///
+/// Work on one stream runs in order, and calls return without waiting for it. Work on several streams
+/// overlaps, except that an operation always sees what earlier calls on any stream wrote to its
+/// matrices. Dropping a stream waits for its work.
+pub struct Stream {
+    pub(crate) ops: Box<dyn BackendStream>,
+    pub(crate) device: Device,
+}
+
+impl Stream {
+    /// The device that it runs on.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Blocks until its work is done, and reports any error that the work met.
+    pub fn wait(&self) -> Result<()> {
+        self.ops.wait()
+    }
+
+    /// Whether its work is done, without blocking.
+    pub fn is_done(&self) -> Result<bool> {
+        self.ops.is_done()
+    }
+
+    /// Copies host pixels into a new matrix. `src` is free again when this returns.
+    pub fn upload<H: AsHostView + ?Sized>(&self, src: &H) -> Result<Mat<H::Element>> {
+        let view = src.as_host_view()?;
+        self.produce(view.size(), view.pixel_type(), |dst| self.upload_into(&view, dst))
+    }
+
+    /// Copies host pixels into a matrix of the same size and type.
+    pub fn upload_into(
+        &self,
+        src: &(impl AsHostView + ?Sized),
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        let src = src.as_host_view()?;
+        self.check("upload").exactly("dst", dst.raw(), src.size(), src.pixel_type())?;
+        self.ops.upload(src.into_dyn(), dst.raw_mut())
+    }
+
+    /// Waits for a matrix's pixels, and copies them into a new host matrix.
+    pub fn download<P: Element>(&self, src: &MatRef<P>) -> Result<HostMat<P>> {
+        let mut dst = HostMat::zeros_of_type(src.size(), src.pixel_type())?;
+        self.download_into(src, &mut dst)?;
+        Ok(dst)
+    }
+
+    /// Waits for a matrix's pixels, and copies them into host pixels of the same size and type.
+    pub fn download_into(
+        &self,
+        src: &MatRef<impl Element>,
+        dst: &mut (impl AsHostViewMut + ?Sized),
+    ) -> Result<()> {
+        let (check, dst) = (self.check("download"), dst.as_host_view_mut()?);
+        check.on_device("src", src.raw())?;
+        check.layout("dst", dst.layout(), src.size(), src.pixel_type())?;
+        self.ops.download(src.raw(), dst.into_dyn())
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, operation: &'static str) -> Check<'_> {
+        self.device.check(operation)
+    }
+
+    /// A new matrix, all of whose pixels `write` sets. So nobody sees what its memory held before.
+    pub(crate) fn produce<P: Element>(
+        &self,
+        size: Size,
+        pixel_type: PixelType,
+        write: impl FnOnce(&mut MatRef<P>) -> Result<()>,
+    ) -> Result<Mat<P>> {
+        let mut mat = self.unwritten(Layout::aligned(size, pixel_type)?)?;
+        write(&mut mat)?;
+        Ok(mat)
+    }
+
+    /// A new matrix that must not reach the user before all its pixels are written.
+    pub(crate) fn unwritten<P: Element>(&self, layout: Layout) -> Result<Mat<P>> {
+        Mat::from_buffer(self.ops.allocate(layout.pitch() * layout.height())?, 0, layout)
+    }
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Stream({})", self.device.info())
+    }
+}
