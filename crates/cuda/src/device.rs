@@ -1,0 +1,94 @@
+use std::ffi::CString;
+use std::sync::Arc;
+
+use cudarc::driver::result::{self, DriverError, module};
+use cudarc::driver::sys;
+use gpumat_core::Result;
+use gpumat_gpu::driver::{Driver, Handle, Limits, Module, Queue};
+
+use crate::context::{Context, failed};
+use crate::queue::CudaQueue;
+
+pub(crate) struct CudaDriver {
+    context: Arc<Context>,
+    architecture: u32,
+}
+
+impl CudaDriver {
+    pub(crate) fn new(context: Context, architecture: u32) -> Self {
+        Self { context: Arc::new(context), architecture }
+    }
+}
+
+impl Driver for CudaDriver {
+    fn limits(&self) -> Limits {
+        Limits { max_buffer_bytes: isize::MAX as usize, max_groups: [i32::MAX as u32, 65_535] }
+    }
+
+    fn free_memory(&self) -> Result<Option<u64>> {
+        let (free, _) =
+            self.context.enter(result::mem_get_info).map_err(failed("report its memory"))?;
+        Ok(Some(free as u64))
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Option<Handle>> {
+        // SAFETY: the host never reads device memory directly, so it may be uninitialised.
+        match self.context.enter(|| unsafe { result::malloc_sync(bytes) }) {
+            Ok(address) => {
+                Ok(Some(Handle::new(CudaBuffer { address, context: self.context.clone() })))
+            }
+            Err(DriverError(sys::CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => Ok(None),
+            Err(error) => Err(failed("allocate memory")(error)),
+        }
+    }
+
+    fn load(&self, wanted: Module) -> Result<Handle> {
+        let ptx = wanted.ptx(self.architecture).expect("`cargo xtask kernels` builds every module");
+        let [ptx, name] =
+            [&ptx, wanted.spec().name].map(|text| CString::new(text).expect("it has no NUL"));
+        let loaded = self.context.enter(|| {
+            // SAFETY: the image is PTX that ends in a NUL.
+            let module = unsafe { module::load_data(ptx.as_ptr().cast()) }?;
+            let context = self.context.clone();
+            let mut kernel = CudaKernel { module, function: std::ptr::null_mut(), context };
+            // SAFETY: the module has just been loaded.
+            kernel.function = unsafe { module::get_function(module, name) }?;
+            Ok(kernel)
+        });
+        loaded.map(Handle::new).map_err(failed("compile a kernel"))
+    }
+
+    fn queue(&self) -> Result<Box<dyn Queue>> {
+        Ok(Box::new(CudaQueue::new(self.context.clone())?))
+    }
+}
+
+pub(crate) struct CudaBuffer {
+    pub(crate) address: sys::CUdeviceptr,
+    context: Arc<Context>,
+}
+
+impl Drop for CudaBuffer {
+    fn drop(&mut self) {
+        // SAFETY: it is freed once, and the layer above has waited for its uses.
+        let _ = self.context.enter(|| unsafe { result::free_sync(self.address) });
+    }
+}
+
+pub(crate) struct CudaKernel {
+    module: sys::CUmodule,
+    pub(crate) function: sys::CUfunction,
+    context: Arc<Context>,
+}
+
+// SAFETY: any thread may use a CUDA module, and several at once.
+unsafe impl Send for CudaKernel {}
+// SAFETY: likewise.
+unsafe impl Sync for CudaKernel {}
+
+impl Drop for CudaKernel {
+    fn drop(&mut self) {
+        // SAFETY: it is unloaded once, after every stream of the device has finished.
+        let _ = self.context.enter(|| unsafe { module::unload(self.module) });
+    }
+}

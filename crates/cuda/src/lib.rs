@@ -1,0 +1,10 @@
+//! The CUDA driver. It loads the NVIDIA driver's library at run time and gives it embedded PTX, so
+//! nothing of CUDA is needed to build, and only the GPU's driver to run.
+#![allow(unsafe_code, reason = "a driver calls a C library")]
+
+mod context;
+mod device;
+mod platform;
+mod queue;
+
+pub use platform::Cuda;

@@ -1,0 +1,117 @@
+//! What a GPU API must offer. A driver knows no operation: it allocates, copies, launches a module,
+//! and records and awaits events. The layer above keeps memory alive and orders its uses.
+
+use std::any::Any;
+
+use gpumat_core::{DeviceInfo, Dyn, HostView, HostViewMut, Result};
+pub use gpumat_kernels::Module;
+
+/// A GPU API, whose library may be missing.
+pub trait Platform: Sync {
+    /// Its devices, of which there is at least one, or an error that says what to install.
+    fn devices(&self) -> Result<Vec<DeviceInfo>>;
+
+    /// Opens one of them.
+    fn open(&self, info: &DeviceInfo) -> Result<Box<dyn Driver>>;
+}
+
+/// An open device.
+pub trait Driver: Any + Send + Sync {
+    /// What it can do.
+    fn limits(&self) -> Limits;
+
+    /// The bytes that no process has allocated, if it can tell.
+    fn free_memory(&self) -> Result<Option<u64>>;
+
+    /// Allocates a non-zero multiple of 16 bytes, aligned to 16. `None` means that there is too little.
+    fn allocate(&self, bytes: usize) -> Result<Option<Handle>>;
+
+    /// Compiles a module.
+    fn load(&self, module: Module) -> Result<Handle>;
+
+    /// Opens an in-order queue.
+    fn queue(&self) -> Result<Box<dyn Queue>>;
+}
+
+/// What a device can do.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The largest buffer that a kernel can be given.
+    pub max_buffer_bytes: usize,
+    /// The most groups of one launch, along x and y.
+    pub max_groups: [u32; 2],
+}
+
+/// An in-order queue of work. Several threads may use it at once.
+pub trait Queue: Any + Send + Sync {
+    /// Queues a kernel.
+    fn launch(&self, launch: &Launch<'_>) -> Result<()>;
+
+    /// Copies rows, of which there is at least one, and returns once it has read `src`.
+    fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()>;
+
+    /// Copies rows, of which there is at least one, and returns once they are in `dst`.
+    fn download(&self, src: DeviceRows<'_>, dst: HostViewMut<'_, Dyn>) -> Result<()>;
+
+    /// An event that happens when the work queued so far is done, with no further call needed.
+    fn record(&self) -> Result<Box<dyn Event>>;
+
+    /// Holds back later work until an event of this device has happened.
+    fn wait_for(&self, event: &dyn Event) -> Result<()>;
+
+    /// Blocks until all queued work is done.
+    fn finish(&self) -> Result<()>;
+}
+
+/// A point in a queue.
+pub trait Event: Any + Send + Sync {
+    /// Whether the work before it is done.
+    fn has_happened(&self) -> Result<bool>;
+
+    /// Blocks until the work before it is done.
+    fn wait(&self) -> Result<()>;
+}
+
+/// A buffer or a loaded module, as the driver's own type. Dropping it frees it.
+pub struct Handle(Box<dyn Any + Send + Sync>);
+
+impl Handle {
+    /// Wraps a driver's object.
+    pub fn new(object: impl Any + Send + Sync) -> Self {
+        Self(Box::new(object))
+    }
+
+    /// The driver's object.
+    ///
+    /// # Panics
+    /// If it is another driver's, which the check of device identity rules out.
+    #[inline]
+    pub fn get<T: Any>(&self) -> &T {
+        self.0.downcast_ref().expect("a driver is given only its own handles")
+    }
+}
+
+/// One launch, within [`Limits::max_groups`].
+pub struct Launch<'a> {
+    /// The kernel and its interface.
+    pub module: Module,
+    /// What [`Driver::load`] made of it.
+    pub loaded: &'a Handle,
+    /// The groups along x and y, neither of them 0.
+    pub groups: [u32; 2],
+    /// Whole buffers, in the order of the interface. One can appear several times.
+    pub buffers: &'a [&'a Handle],
+    /// The parameter block, which holds each buffer's offset and pitch.
+    pub block: &'a [u8],
+}
+
+/// The device's side of a transfer. The host's side gives the rows' length and count.
+#[derive(Clone, Copy)]
+pub struct DeviceRows<'a> {
+    /// The buffer.
+    pub buffer: &'a Handle,
+    /// The bytes before the first row.
+    pub offset: usize,
+    /// The bytes from one row to the next.
+    pub pitch: usize,
+}

@@ -1,0 +1,16 @@
+//! The backend for every GPU: passes, scratch memory, launch shapes and the order of work across
+//! streams, written once over the small traits of [`driver`].
+
+pub mod driver;
+
+mod backend;
+mod color;
+mod launch;
+mod matrix;
+mod pool;
+mod stereo;
+mod stream;
+mod tables;
+mod timeline;
+
+pub use backend::GpuBackend;

@@ -1,0 +1,112 @@
+mod sgm;
+mod speckles;
+
+use gpumat_core::backend::Scratch;
+use gpumat_core::color::ChannelOrder;
+use gpumat_core::stereo::{DisparityScale, MedianParams, SgmParams, StereoOps};
+use gpumat_core::{RawMat, Result, Size};
+use gpumat_kernels::stereo::{ColorDisparity, DisparityToPixels, FillHoles, WeightedMedian};
+
+use crate::launch::bind;
+use crate::stream::GpuStream;
+use crate::tables::TableKey;
+
+impl StereoOps for GpuStream {
+    fn sgm(
+        &self,
+        params: &SgmParams,
+        left: &RawMat,
+        right: &RawMat,
+        dst: &mut RawMat,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        sgm::run(self, params, left, right, dst, scratch.get())
+    }
+
+    fn sgm_scratch_bytes(&self, params: &SgmParams, size: Size) -> u64 {
+        sgm::Plan::new(params, size, &self.device.limits).scratch_bytes()
+    }
+
+    fn filter_speckles(
+        &self,
+        map: &mut RawMat,
+        invalid: i16,
+        max_size: u32,
+        max_step: u32,
+    ) -> Result<()> {
+        speckles::run(self, map, invalid, max_size, max_step)
+    }
+
+    fn fill_holes(&self, map: &mut RawMat) -> Result<()> {
+        let kernel = FillHoles { map: bind(map), width: map.width() as u32 };
+        self.launch_groups(kernel, [map.height(), usize::from(!map.is_empty())])
+    }
+
+    fn weighted_median(
+        &self,
+        params: &MedianParams,
+        src: &RawMat,
+        guide: &RawMat,
+        measured: Option<&RawMat>,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        let key = TableKey::new("median weights", [params.sigma.to_bits()]);
+        // The kernel reads whole words.
+        let weights = self.table(key, || [&params.weights()[..], &[0; 2]].concat())?;
+        let radius = params.radius as u32;
+        let kernel = WeightedMedian {
+            src: bind(src),
+            measured: bind(measured.unwrap_or(src)),
+            guide: bind(guide),
+            weights: weights.bind(),
+            dst: bind(dst),
+            max_radius: [2, 4].into_iter().find(|&most| radius <= most).unwrap_or(7),
+            width: src.width() as u32,
+            height: src.height() as u32,
+            radius,
+            channels: guide.channels() as u32,
+        };
+        self.launch(kernel, [src.width(), src.height()])
+    }
+
+    fn color_disparity(
+        &self,
+        src: &RawMat,
+        scale: DisparityScale,
+        order: ChannelOrder,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        let key = TableKey::new("disparity palette", [scale.step_count().into(), order as u64]);
+        let palette = self.table(key, || scale.palette(order))?;
+        let kernel = ColorDisparity {
+            src: bind(src),
+            palette: palette.bind(),
+            dst: bind(dst),
+            value_bytes: src.depth().bytes() as u32,
+            width: src.width() as u32,
+            height: src.height() as u32,
+            lowest_step: scale.lowest_step(),
+            step_count: scale.step_count() as i32,
+        };
+        self.launch(kernel, [src.width().div_ceil(8), src.height()])
+    }
+
+    fn disparity_to_pixels(
+        &self,
+        src: &RawMat,
+        scale: DisparityScale,
+        invalid: f32,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        let kernel = DisparityToPixels {
+            src: bind(src),
+            dst: bind(dst),
+            value_bytes: src.depth().bytes() as u32,
+            width: src.width() as u32,
+            height: src.height() as u32,
+            pixels_per_step: 1.0 / scale.unit() as f32,
+            invalid_bits: invalid.to_bits(),
+        };
+        self.launch(kernel, [src.width().div_ceil(4), src.height()])
+    }
+}

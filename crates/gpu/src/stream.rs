@@ -1,0 +1,90 @@
+use std::sync::Arc;
+
+use gpumat_core::backend::{BackendStream, Buffer};
+use gpumat_core::{Dyn, HostView, HostViewMut, RawMat, Result};
+
+use crate::GpuBackend;
+use crate::driver::Queue;
+use crate::launch::{Binding, bind};
+use crate::pool::GpuBuffer;
+use crate::tables::Tables;
+use crate::timeline::{Access, Timeline};
+
+pub(crate) struct GpuStream {
+    pub(crate) tables: Tables,
+    pub(crate) timeline: Arc<Timeline>,
+    pub(crate) device: Arc<GpuBackend>,
+}
+
+impl GpuStream {
+    pub(crate) fn new(device: Arc<GpuBackend>) -> Result<Self> {
+        let timeline = Arc::new(Timeline::new(device.driver.queue()?));
+        Ok(Self { tables: Tables::default(), timeline, device })
+    }
+
+    /// Memory from the pool, with whatever it held before.
+    pub(crate) fn buffer(&self, bytes: usize) -> Result<GpuBuffer> {
+        GpuBuffer::new(&self.device, &self.timeline, bytes)
+    }
+
+    /// Queues `work`, after whatever other streams do to the memory that it reads and writes.
+    #[inline]
+    pub(crate) fn submit(
+        &self,
+        reads: &[Binding<'_>],
+        writes: &[Binding<'_>],
+        work: impl FnOnce(&dyn Queue) -> Result<()>,
+    ) -> Result<()> {
+        let timeline = &self.timeline;
+        let accesses = || {
+            let reads = reads.iter().map(|binding| (&binding.block.uses, Access::Read));
+            reads.chain(writes.iter().map(|binding| (&binding.block.uses, Access::Write)))
+        };
+        accesses().try_for_each(|(uses, access)| uses.order(timeline, access))?;
+        // Part of the work may be queued even if it fails.
+        let queued = work(&*timeline.queue);
+        let ticket = timeline.take_ticket();
+        accesses().for_each(|(uses, access)| uses.record(timeline, access, ticket));
+        queued.and_then(|()| timeline.throttle(ticket))
+    }
+
+    pub(crate) fn upload_rows(&self, src: HostView<'_, Dyn>, dst: Binding<'_>) -> Result<()> {
+        if src.is_empty() {
+            return Ok(());
+        }
+        self.submit(&[], &[dst], |queue| queue.upload(src, dst.rows()))
+    }
+}
+
+impl BackendStream for GpuStream {
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>> {
+        Ok(Box::new(self.buffer(bytes)?))
+    }
+
+    fn upload(&self, src: HostView<'_, Dyn>, dst: &mut RawMat) -> Result<()> {
+        self.upload_rows(src, bind(dst))
+    }
+
+    fn download(&self, src: &RawMat, dst: HostViewMut<'_, Dyn>) -> Result<()> {
+        if src.is_empty() {
+            return Ok(());
+        }
+        let src = bind(src);
+        self.submit(&[src], &[], |queue| queue.download(src.rows(), dst))
+    }
+
+    fn is_done(&self) -> Result<bool> {
+        self.timeline.is_done()
+    }
+
+    fn wait(&self) -> Result<()> {
+        self.timeline.finish()
+    }
+}
+
+impl Drop for GpuStream {
+    /// Waiting lets allocations forget this stream, and keeps kernels loaded while they run.
+    fn drop(&mut self) {
+        let _ = self.timeline.finish();
+    }
+}

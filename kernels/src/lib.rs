@@ -1,0 +1,17 @@
+//! The GPU kernels of gpumat.
+//!
+//! `src/` declares each kernel's buffers and parameters, once. The folders beside it hold the
+//! sources, and `cargo xtask kernels` compiles both into `generated/`, which this crate embeds.
+
+mod module;
+mod spec;
+
+pub mod color;
+pub mod matrix;
+pub mod stereo;
+
+pub use module::Module;
+pub use spec::{Kernel, KernelSpec, Param, ParamType};
+
+/// Every kernel, by family.
+pub const FAMILIES: &[&[KernelSpec]] = &[matrix::KERNELS, color::KERNELS, stereo::KERNELS];

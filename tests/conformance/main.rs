@@ -1,0 +1,3 @@
+//! One suite for every backend: `GPUMAT_TEST_BACKEND=opencl cargo test --features opencl`.
+
+mod color;

@@ -1,0 +1,3 @@
+//! Each operation as its definition states it: slow, in wide numbers, and sharing no code with gpumat.
+
+pub mod color;

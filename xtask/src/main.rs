@@ -1,0 +1,21 @@
+//! The chores of this repository: `cargo xtask --help`.
+
+mod kernels;
+
+use std::path::Path;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Compile the kernels' sources into kernels/generated
+    Kernels(kernels::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("");
+    match Task::parse() {
+        Task::Kernels(options) => kernels::run(&root, &options),
+    }
+}
