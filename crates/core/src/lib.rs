@@ -6,6 +6,7 @@ pub mod color;
 pub mod matrix;
 pub mod stereo;
 
+mod border;
 mod check;
 mod device;
 mod error;
@@ -15,6 +16,7 @@ mod mat;
 mod pixel;
 mod shape;
 
+pub use border::Border;
 pub use check::Check;
 pub use device::{BackendKind, DeviceClass, DeviceInfo, MemoryInfo};
 pub use error::{Error, Result};

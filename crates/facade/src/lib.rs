@@ -26,6 +26,7 @@ mod stereo;
 mod stream;
 
 pub use device::Device;
+pub use gpumat_core::Border;
 pub use gpumat_core::color::ChannelOrder;
 pub use gpumat_core::stereo::{
     Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SgmParams, SgmPaths, SpeckleParams,
