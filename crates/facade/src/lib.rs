@@ -37,5 +37,5 @@ pub use gpumat_core::{
     MAX_ROWS, Margins, Mat, MatRef, MatView, MatViewMut, MemoryInfo, Pixel, PixelType, Rect,
     Result, Scalar, Size, f16, with_scalar,
 };
-pub use stereo::{DenseParams, Sgm};
+pub use stereo::{DenseParams, Sgm, StereoMatcher};
 pub use stream::Stream;

@@ -1,11 +1,13 @@
 mod dense;
 mod export;
+mod matcher;
 mod refine;
 mod sgm;
 
 pub use dense::DenseParams;
 use gpumat_core::stereo::{Disparity, DisparityScale};
 use gpumat_core::{AsMat, Check, Layout, Pixel, Result, Size};
+pub use matcher::StereoMatcher;
 pub use sgm::Sgm;
 
 use crate::Stream;

@@ -1,8 +1,9 @@
 use gpumat_core::backend::Scratch;
 use gpumat_core::stereo::{Disparity, DisparityScale, SgmParams};
-use gpumat_core::{AsMatMut, Element, Layout, MatRef, Pixel, Result, Size};
+use gpumat_core::{Layout, MatRef, MatViewMut, Pixel, Result, Size};
 
 use super::check_output;
+use super::matcher::{StereoMatcher, matcher_methods};
 use crate::{Device, Stream};
 
 /// Semi-global matching of rectified pairs, to a sixteenth of a pixel.
@@ -28,37 +29,26 @@ impl Sgm {
     pub fn params(&self) -> &SgmParams {
         &self.params
     }
+}
 
-    /// The unit and range of the maps that it gives.
-    pub fn scale(&self) -> DisparityScale {
+matcher_methods!(Sgm);
+
+impl StereoMatcher for Sgm {
+    fn scale(&self) -> DisparityScale {
         self.scale
     }
 
-    /// The device memory that it keeps for grey pairs of this size.
-    pub fn scratch_bytes(&self, size: impl Into<Size>) -> Result<u64> {
-        let size = Layout::packed(size.into(), i16::TYPE)?.size();
+    fn scratch_bytes(&self, size: Size) -> Result<u64> {
+        let size = Layout::packed(size, i16::TYPE)?.size();
         Ok(self.device.stream()?.ops.sgm_scratch_bytes(&self.params, size))
     }
 
-    /// The disparity of each pixel of `left`.
-    pub fn compute<P: Element>(
+    fn compute_dyn(
         &mut self,
         stream: &Stream,
-        left: &MatRef<P>,
-        right: &MatRef<P>,
-    ) -> Result<Disparity> {
-        stream.produce_disparity(left.size(), self.scale, |dst| {
-            self.compute_into(stream, left, right, dst)
-        })
-    }
-
-    /// [`Self::compute`] into a map of the pair's size and of [`Self::scale`].
-    pub fn compute_into<P: Element>(
-        &mut self,
-        stream: &Stream,
-        left: &MatRef<P>,
-        right: &MatRef<P>,
-        dst: &mut Disparity<impl AsMatMut>,
+        left: &MatRef,
+        right: &MatRef,
+        dst: &mut Disparity<MatViewMut<'_>>,
     ) -> Result<()> {
         let check = stream.check("sgm");
         check.owner("the matcher", self.device.backend.info())?;
