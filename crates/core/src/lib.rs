@@ -3,6 +3,7 @@
 
 pub mod backend;
 pub mod color;
+pub mod geometry;
 pub mod matrix;
 pub mod stereo;
 
