@@ -8,7 +8,7 @@ use gpumat_core::{
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use crate::matrix::copy_rows;
-use crate::memory::{Pool, system_memory};
+use crate::memory::{CpuBuffer, Pool, system_memory};
 use crate::rows::{Rows, RowsMut};
 
 /// The host's processor as a device. It computes on the rayon thread pool of the calling thread.
@@ -41,6 +41,10 @@ impl CpuBackend {
     pub fn open() -> Self {
         Self { pool: Arc::new(Pool::new(Arc::new(Self::describe()))) }
     }
+
+    pub(crate) fn stream_at(&self, simd: Level) -> CpuStream {
+        CpuStream { pool: self.pool.clone(), simd }
+    }
 }
 
 impl Backend for CpuBackend {
@@ -58,13 +62,20 @@ impl Backend for CpuBackend {
     }
 
     fn stream(self: Arc<Self>) -> Result<Box<dyn BackendStream>> {
-        Ok(Box::new(CpuStream { pool: self.pool.clone(), simd: Level::new() }))
+        Ok(Box::new(self.stream_at(Level::new())))
     }
 }
 
 pub(crate) struct CpuStream {
     pool: Arc<Pool>,
     pub(crate) simd: Level,
+}
+
+impl CpuStream {
+    /// Scratch memory from the pool.
+    pub(crate) fn buffer(&self, bytes: usize) -> Result<CpuBuffer> {
+        self.pool.allocate(bytes)
+    }
 }
 
 impl BackendStream for CpuStream {

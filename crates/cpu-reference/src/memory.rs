@@ -147,6 +147,12 @@ impl CpuBuffer {
         let start = self.block.as_ref().expect("only drop takes the block").start.as_ptr();
         start.wrapping_add(start.align_offset(ALIGNMENT))
     }
+
+    /// All of it, for use as scratch. It holds whatever its last user left.
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: the bytes are initialised, and this buffer, which is exclusively borrowed, owns them.
+        unsafe { std::slice::from_raw_parts_mut(self.start(), self.bytes) }
+    }
 }
 
 impl Buffer for CpuBuffer {

@@ -1,64 +1,109 @@
-use gpumat_core::backend::Scratch;
+mod export;
+mod fill;
+mod median;
+mod sgm;
+mod speckles;
+#[cfg(test)]
+mod tests;
+mod workspace;
+
+use gpumat_core::backend::{Buffer, Scratch};
 use gpumat_core::color::ChannelOrder;
 use gpumat_core::stereo::{DisparityScale, MedianParams, SgmParams, StereoOps};
-use gpumat_core::{Error, RawMat, Result, Size};
+use gpumat_core::{Depth, RawMat, Result, Size};
 
 use crate::device::CpuStream;
-
-fn missing(operation: &'static str) -> Result<()> {
-    Err(Error::Unsupported {
-        operation,
-        device: "the CPU".into(),
-        reason: "cannot do this yet".into(),
-    })
-}
+use crate::memory::CpuBuffer;
+use crate::rows::{Rows, RowsMut};
 
 impl StereoOps for CpuStream {
     fn sgm(
         &self,
-        _: &SgmParams,
-        _: &RawMat,
-        _: &RawMat,
-        _: &mut RawMat,
-        _: &mut Scratch,
+        params: &SgmParams,
+        left: &RawMat,
+        right: &RawMat,
+        dst: &mut RawMat,
+        scratch: &mut Scratch,
     ) -> Result<()> {
-        missing("sgm")
+        let plan = sgm::Plan::new(self.simd, params, left.size());
+        let kept = scratch.get::<Option<CpuBuffer>>();
+        // A block that is too small goes first, since both may not fit.
+        let block = match kept.take().filter(|block| block.bytes() >= plan.bytes()) {
+            Some(block) => block,
+            None => self.buffer(plan.bytes())?,
+        };
+        let (memory, dst) = (kept.insert(block).bytes_mut(), RowsMut::of(dst));
+        let shift = params.level_shift(left.depth());
+        match left.depth() {
+            Depth::U8 => plan.compute([left, right].map(Rows::<u8>::of), shift, dst, memory),
+            _ => plan.compute([left, right].map(Rows::<u16>::of), shift, dst, memory),
+        }
+        Ok(())
     }
-    fn sgm_scratch_bytes(&self, _: &SgmParams, _: Size) -> u64 {
-        0
+
+    fn sgm_scratch_bytes(&self, params: &SgmParams, size: Size) -> u64 {
+        sgm::Plan::new(self.simd, params, size).bytes() as u64
     }
-    fn filter_speckles(&self, _: &mut RawMat, _: i16, _: u32, _: u32) -> Result<()> {
-        missing("filter_speckles")
+
+    fn filter_speckles(
+        &self,
+        map: &mut RawMat,
+        invalid: i16,
+        max_size: u32,
+        max_step: u32,
+    ) -> Result<()> {
+        let max_step = u16::try_from(max_step).unwrap_or(u16::MAX);
+        let rule = speckles::Rule { invalid, max_size: max_size as usize, max_step };
+        speckles::filter(self, rule, RowsMut::of(map))
     }
-    fn fill_holes(&self, _: &mut RawMat) -> Result<()> {
-        missing("fill_holes")
+
+    fn fill_holes(&self, map: &mut RawMat) -> Result<()> {
+        RowsMut::of(map).par_rows(|_, row| fill::fill_row(row));
+        Ok(())
     }
+
     fn weighted_median(
         &self,
-        _: &MedianParams,
-        _: &RawMat,
-        _: &RawMat,
-        _: Option<&RawMat>,
-        _: &mut RawMat,
+        params: &MedianParams,
+        src: &RawMat,
+        guide: &RawMat,
+        measured: Option<&RawMat>,
+        dst: &mut RawMat,
     ) -> Result<()> {
-        missing("weighted_median")
+        let inputs = median::Inputs {
+            map: Rows::of(src),
+            measured: Rows::of(measured.unwrap_or(src)),
+            guide: Rows::of(guide),
+            channels: guide.channels(),
+        };
+        median::filter(self, params, inputs, RowsMut::of(dst))
     }
+
     fn color_disparity(
         &self,
-        _: &RawMat,
-        _: DisparityScale,
-        _: ChannelOrder,
-        _: &mut RawMat,
+        src: &RawMat,
+        scale: DisparityScale,
+        order: ChannelOrder,
+        dst: &mut RawMat,
     ) -> Result<()> {
-        missing("color_disparity")
+        match src.depth() {
+            Depth::U8 => export::color::<u8>(Rows::of(src), scale, order, RowsMut::of(dst)),
+            _ => export::color::<i16>(Rows::of(src), scale, order, RowsMut::of(dst)),
+        }
+        Ok(())
     }
+
     fn disparity_to_pixels(
         &self,
-        _: &RawMat,
-        _: DisparityScale,
-        _: f32,
-        _: &mut RawMat,
+        src: &RawMat,
+        scale: DisparityScale,
+        invalid: f32,
+        dst: &mut RawMat,
     ) -> Result<()> {
-        missing("disparity_to_pixels")
+        match src.depth() {
+            Depth::U8 => export::pixels::<u8>(Rows::of(src), scale, invalid, RowsMut::of(dst)),
+            _ => export::pixels::<i16>(Rows::of(src), scale, invalid, RowsMut::of(dst)),
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,113 @@
+//! Matching costs, computed whenever they are needed and never kept.
+
+use fearless_simd::prelude::*;
+
+use super::codes::{Codes, PLANES};
+use super::lanes::{MAX_LABELS, PathCost, TILE, load};
+
+const SLOPE: usize = PLANES - 1;
+const SLOPE_CAP: u8 = 7;
+const OUTSIDE_COST: u8 = 13;
+
+/// The number of bits in which two nibbles differ.
+static NIBBLE_DISTANCES: [[u8; 16]; 16] = {
+    let mut distances = [[0; 16]; 16];
+    let mut pair: usize = 0;
+    while pair < 256 {
+        distances[pair / 16][pair % 16] = ((pair / 16) ^ (pair % 16)).count_ones() as u8;
+        pair += 1;
+    }
+    distances
+};
+
+/// AVX2 cannot count bits, and looking up ready-split nibbles halves the work of emulating it.
+const fn splits_nibbles<S: Simd>() -> bool {
+    S::u8s::LEN == 32
+}
+
+/// The codes that a tile of one row compares. A copy on the stack needs neither pointers nor
+/// bounds checks in the inner loops, and fetches its cache lines all at once.
+#[repr(align(64))]
+pub struct TileCodes {
+    left: [[u8; TILE]; PLANES],
+    right: [[u8; TILE + MAX_LABELS]; PLANES],
+    /// The upper halves of the right census bytes, where those are split.
+    right_upper: [[u8; TILE + MAX_LABELS]; SLOPE],
+    inside: [u8; TILE + MAX_LABELS],
+    all_inside: bool,
+}
+
+impl TileCodes {
+    pub const EMPTY: Self = Self {
+        left: [[0; TILE]; PLANES],
+        right: [[0; TILE + MAX_LABELS]; PLANES],
+        right_upper: [[0; TILE + MAX_LABELS]; SLOPE],
+        inside: [0; TILE + MAX_LABELS],
+        all_inside: false,
+    };
+
+    /// Fetches the tile that starts at (x, y).
+    #[inline(always)]
+    pub fn fetch<S: Simd>(
+        &mut self,
+        codes: &Codes<'_>,
+        x: usize,
+        y: usize,
+        min_disparity: i32,
+        lanes: usize,
+    ) {
+        let span = TILE + lanes;
+        // Where label 0 of the tile's last column lies in the mirrored row.
+        let start = (codes.width + lanes - x).saturating_add_signed(min_disparity as isize);
+        let start = start.min(codes.width + span);
+        for plane in 0..PLANES {
+            self.left[plane].copy_from_slice(&codes.left(y, plane)[x..][..TILE]);
+            self.right[plane][..span].copy_from_slice(&codes.right(y, plane)[start..][..span]);
+        }
+        if splits_nibbles::<S>() {
+            for (lower, upper) in self.right.iter_mut().zip(&mut self.right_upper) {
+                for (lower, upper) in lower[..span].iter_mut().zip(upper) {
+                    (*lower, *upper) = (*lower & 15, *lower >> 4);
+                }
+            }
+        }
+        self.all_inside = span <= start && start <= codes.width;
+        if !self.all_inside {
+            self.inside[..span].copy_from_slice(&codes.inside[start..][..span]);
+        }
+    }
+
+    /// Writes the cost of each label at one of the tile's columns.
+    #[inline(always)]
+    pub fn costs<S: Simd, T: PathCost>(&self, simd: S, column: usize, costs: &mut [T]) {
+        let start = TILE - 1 - column;
+        for (block, costs) in costs.chunks_exact_mut(S::u8s::LEN).enumerate() {
+            let mut cost = S::u8s::splat(simd, 0);
+            for plane in 0..PLANES {
+                let left = S::u8s::splat(simd, self.left[plane][column]);
+                let right: S::u8s = load(simd, &self.right[plane][start..], block);
+                cost += if plane == SLOPE {
+                    (left.max(right) - left.min(right)).min(SLOPE_CAP)
+                } else if splits_nibbles::<S>() {
+                    let upper = load(simd, &self.right_upper[plane][start..], block);
+                    let byte = self.left[plane][column];
+                    nibble_distances(simd, byte & 15, right)
+                        + nibble_distances(simd, byte >> 4, upper)
+                } else {
+                    (left ^ right).count_ones()
+                };
+            }
+            if !self.all_inside {
+                let inside: S::u8s = load(simd, &self.inside[start..], block);
+                cost = (cost & inside) | (!inside & OUTSIDE_COST);
+            }
+            T::store_block::<S>(cost, costs);
+        }
+    }
+}
+
+#[inline(always)]
+fn nibble_distances<S: Simd>(simd: S, left: u8, right: S::u8s) -> S::u8s {
+    let distances = NIBBLE_DISTANCES[usize::from(left)].simd_into(simd);
+    S::u8s::block_splat(distances).swizzle_dyn_within_blocks(right)
+}

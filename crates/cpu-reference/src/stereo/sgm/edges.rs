@@ -1,0 +1,82 @@
+//! The large penalty of every step between neighbouring pixels.
+
+use bytemuck::cast_slice_mut;
+use rayon::prelude::*;
+
+use super::Plan;
+use super::codes::{Grey, top_bits};
+use super::lanes::{PathCost, TILE, tile_at};
+use super::path::SLANTS;
+use crate::rows::Rows;
+use crate::stereo::workspace::bytes_of;
+
+/// The memory of [`Edges`], which has a row of zeros below the image.
+pub fn bytes(plan: &Plan) -> usize {
+    let shape = [plan.size.height + 1, 1 + plan.slants, plan.size.width + 2, plan.cost_bytes];
+    bytes_of::<u8>(&shape).saturating_add(TILE * plan.cost_bytes)
+}
+
+/// For each row, the steps into its pixels from the left, then from above at each slant.
+///
+/// A step from outside the image has penalty 0, which makes a path forget what its state held.
+pub struct Edges<'a, T> {
+    penalties: &'a [T],
+    /// The width and a column of zeros on each side.
+    pitch: usize,
+    planes: usize,
+}
+
+impl<'a, T: PathCost> Edges<'a, T> {
+    pub fn new<G: Grey>(
+        plan: &Plan,
+        left: Rows<'_, G>,
+        level_shift: u32,
+        memory: &'a mut [u8],
+    ) -> Self {
+        let (width, height) = (left.width(), left.height());
+        let (pitch, planes) = (width + 2, 1 + plan.slants);
+        let by_difference: [T; 256] = std::array::from_fn(|difference| {
+            let softened = 10 * plan.params.p2 / (10 + difference as u32);
+            T::from_penalty(plan.params.p1.max(softened))
+        });
+        let fill = |penalties: &mut [T], to: &[G], from: &[G]| {
+            let level = |value| top_bits(value, level_shift);
+            for ((penalty, &to), &from) in penalties.iter_mut().zip(to).zip(from) {
+                *penalty = by_difference[usize::from(level(to).abs_diff(level(from)))];
+            }
+        };
+        let penalties: &mut [T] = cast_slice_mut(memory);
+        let rows = penalties.par_chunks_exact_mut(planes * pitch).take(height + 1);
+        rows.enumerate().with_min_len(8).for_each(|(y, row)| {
+            row.fill(T::default());
+            if y == height {
+                return;
+            }
+            let (along, across) = row.split_at_mut(pitch);
+            fill(&mut along[2..], &left.row(y)[1..], left.row(y));
+            if y == 0 {
+                return;
+            }
+            for (plane, slant) in across.chunks_exact_mut(pitch).zip(SLANTS) {
+                let (to, from) = (usize::from(slant > 0), usize::from(slant < 0));
+                fill(&mut plane[1 + to..], &left.row(y)[to..], &left.row(y - 1)[from..]);
+            }
+        });
+        Self { penalties, pitch, planes }
+    }
+
+    /// For the tile at (x, y), the steps along the row, to the right or else `backward`.
+    #[inline(always)]
+    pub fn along(&self, backward: bool, x: usize, y: usize) -> &'a [T; TILE] {
+        tile_at(self.penalties, y * self.planes * self.pitch + 1 + x + usize::from(backward))
+    }
+
+    /// For the tile at (x, y), the steps from the row above or, if `backward`, from the row below.
+    /// A backward path retraces the forward path of its slant.
+    #[inline(always)]
+    pub fn across(&self, backward: bool, slant: usize, x: usize, y: usize) -> &'a [T; TILE] {
+        let (x, y) =
+            if backward { ((x + 1).wrapping_add_signed(SLANTS[slant]), y + 1) } else { (x + 1, y) };
+        tile_at(self.penalties, (y * self.planes + 1 + slant) * self.pitch + x)
+    }
+}

@@ -1,0 +1,171 @@
+//! Semi-global matching without a cost volume.
+//!
+//! A first pass follows the paths that cross rows, and keeps only what they hold at the edges of
+//! bands of rows. From those checkpoints each band is then matched by itself. That walks those paths
+//! twice, but both passes split into many independent tasks, and memory stays near the caches.
+
+mod band;
+mod checkpoints;
+mod codes;
+mod cost;
+mod edges;
+mod lanes;
+mod path;
+mod sweep;
+mod winner;
+
+use bytemuck::cast_slice_mut;
+use fearless_simd::{Level, dispatch, prelude::*};
+use gpumat_core::Size;
+use gpumat_core::stereo::SgmParams;
+
+use super::workspace::{bytes_of, share_out, split, total, workers_for};
+use crate::rows::{Rows, RowsMut};
+use codes::{Codes, Grey};
+use edges::Edges;
+use lanes::{Blocks, Fixed, PathCost};
+use path::Stepper;
+
+/// How one size of pair is split up, and the memory that takes.
+pub struct Plan {
+    simd: Level,
+    params: SgmParams,
+    size: Size,
+    /// The disparities, rounded up to whole vectors of bytes.
+    lanes: usize,
+    /// How many directions cross the rows each way.
+    slants: usize,
+    /// The bytes of a path cost.
+    cost_bytes: usize,
+    band_rows: usize,
+    bands: usize,
+    workers: usize,
+}
+
+impl Plan {
+    pub fn new(simd: Level, params: &SgmParams, size: Size) -> Self {
+        let slants = params.paths.count() / 2 - 1;
+        // Half of the paths sum what they add, at most P2 each, in one lane.
+        let fits_bytes = (slants + 1) * params.p2 as usize <= usize::from(u8::MAX);
+        let band_rows = band_rows(size.height.max(1), 2 * slants);
+        let bands = size.height.div_ceil(band_rows);
+        Self {
+            simd,
+            params: *params,
+            size,
+            lanes: params.disparities.next_multiple_of(dispatch!(simd, simd => byte_lanes(simd))),
+            slants,
+            cost_bytes: if fits_bytes { 1 } else { 2 },
+            band_rows,
+            bands,
+            workers: workers_for(bands),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        total(self.parts())
+    }
+
+    /// Matches a pair that is not empty, in at least [`Self::bytes`] of memory.
+    pub fn compute<G: Grey>(
+        &self,
+        pair: [Rows<'_, G>; 2],
+        level_shift: u32,
+        dst: RowsMut<'_, i16>,
+        memory: &mut [u8],
+    ) {
+        let [codes, edges, checkpoints, workers] = split(memory, self.parts());
+        let codes = Codes::new(self, pair, level_shift, codes);
+        if self.cost_bytes == 1 {
+            let edges = Edges::<u8>::new(self, pair[0], level_shift, edges);
+            Frame::new(self, codes, edges).run(dst, [checkpoints, workers]);
+        } else {
+            let edges = Edges::<u16>::new(self, pair[0], level_shift, edges);
+            Frame::new(self, codes, edges).run(dst, [checkpoints, workers]);
+        }
+    }
+
+    fn parts(&self) -> [usize; 4] {
+        [
+            total(Codes::parts(self)),
+            edges::bytes(self),
+            self.bytes_of_rows(self.bands.saturating_mul(2 * self.slants)),
+            bytes_of::<u8>(&[self.workers, total(band::parts(self))]),
+        ]
+    }
+
+    /// The bytes of a path cost for each lane of each pixel of this many rows.
+    fn bytes_of_rows(&self, rows: usize) -> usize {
+        bytes_of::<u8>(&[rows, self.size.width, self.lanes, self.cost_bytes])
+    }
+}
+
+/// The band height that needs the least memory, lowered until the threads get equal shares.
+///
+/// The checkpoints take `directions * height / rows` rows of costs, and the workers `threads * rows`.
+fn band_rows(height: usize, directions: usize) -> usize {
+    let threads = rayon::current_num_threads();
+    let rows = (directions.saturating_mul(height) / threads).isqrt().max(1);
+    height.div_ceil(height.div_ceil(rows).next_multiple_of(threads))
+}
+
+fn byte_lanes<S: Simd>(_: S) -> usize {
+    S::u8s::LEN
+}
+
+/// What every task reads.
+struct Frame<'a, T> {
+    plan: &'a Plan,
+    codes: Codes<'a>,
+    edges: Edges<'a, T>,
+    stepper: Stepper<T>,
+}
+
+impl<'a, T: PathCost> Frame<'a, T> {
+    fn new(plan: &'a Plan, codes: Codes<'a>, edges: Edges<'a, T>) -> Self {
+        Self { plan, codes, edges, stepper: Stepper::new(&plan.params) }
+    }
+
+    fn run(&self, dst: RowsMut<'_, i16>, memory: [&mut [u8]; 2]) {
+        dispatch!(self.plan.simd, simd => self.specialise(simd, dst, memory));
+    }
+
+    fn specialise<S: Simd>(&self, simd: S, dst: RowsMut<'_, i16>, memory: [&mut [u8]; 2]) {
+        let blocks = self.plan.lanes / S::u8s::LEN;
+        // Only the usual cases are worth their code: small penalties, and not x86 before AVX2.
+        if const { size_of::<T>() == 1 && (S::u8s::LEN > 16 || !cfg!(target_arch = "x86_64")) } {
+            match blocks {
+                1 => return self.run_passes(simd, Fixed::<1>, dst, memory),
+                2 => return self.run_passes(simd, Fixed::<2>, dst, memory),
+                4 => return self.run_passes(simd, Fixed::<4>, dst, memory),
+                _ => {}
+            }
+        }
+        self.run_passes(simd, blocks, dst, memory);
+    }
+
+    fn run_passes<S: Simd>(
+        &self,
+        simd: S,
+        blocks: impl Blocks,
+        dst: RowsMut<'_, i16>,
+        [checkpoints, workers]: [&mut [u8]; 2],
+    ) {
+        let checkpoints = cast_slice_mut(checkpoints);
+        checkpoints::record(self, checkpoints, &|bundle| {
+            simd.vectorize(
+                #[inline(always)]
+                || bundle.follow(simd, blocks, self),
+            );
+        });
+        let checkpoints = checkpoints.chunks_exact_mut(checkpoints.len() / self.plan.bands);
+        let bands = dst.bands(self.plan.band_rows).into_iter().zip(checkpoints);
+        let work: &(dyn Fn(_, &mut [u8]) + Sync) = &|((top, dst), checkpoint), memory| {
+            simd.vectorize(
+                #[inline(always)]
+                || band::match_rows(simd, blocks, self, top, checkpoint, dst, memory),
+            );
+        };
+        share_out(bands, workers, self.plan.workers, work);
+    }
+}

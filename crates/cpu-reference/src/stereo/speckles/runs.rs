@@ -1,0 +1,110 @@
+//! Runs of joined pixels along the rows, as words of flags.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::Rule;
+use super::regions::Regions;
+use crate::rows::Rows;
+
+/// The pixels in a word of flags.
+pub const WORD: usize = 64;
+
+/// Flags the first pixel of each run and counts them. A stretch of invalid pixels is a run too.
+#[inline(always)]
+pub fn mark_runs<S: Simd>(simd: S, rule: Rule, row: &[i16], starts: &mut [u64]) -> usize {
+    let (mut count, mut carry) = (0, 1);
+    for (word, starts) in starts.iter_mut().enumerate() {
+        let here = &row[word * WORD..];
+        let (joined, both_invalid) = compare(simd, rule, here, &here[1..]);
+        let ends = !(joined | both_invalid);
+        *starts = (ends << 1 | carry) & (u64::MAX >> WORD.saturating_sub(here.len()));
+        carry = ends >> (WORD - 1);
+        count += starts.count_ones() as usize;
+    }
+    count
+}
+
+/// Flags which of the first 64 pairs are joined, and which are both invalid.
+#[inline(always)]
+fn compare<S: Simd>(simd: S, rule: Rule, first: &[i16], second: &[i16]) -> (u64, u64) {
+    let padded;
+    let (first, second) = match (first.first_chunk::<WORD>(), second.first_chunk::<WORD>()) {
+        (Some(first), Some(second)) => (first, second),
+        _ => {
+            padded = [first, second]
+                .map(|row| std::array::from_fn(|x| row.get(x).copied().unwrap_or(rule.invalid)));
+            (&padded[0], &padded[1])
+        }
+    };
+    let (mut joined, mut both_invalid) = (0, 0);
+    for x in (0..WORD).step_by(S::i16s::LEN) {
+        let a = S::i16s::from_slice(simd, &first[x..][..S::i16s::LEN]);
+        let b = S::i16s::from_slice(simd, &second[x..][..S::i16s::LEN]);
+        let (a_invalid, b_invalid) = (a.simd_eq(rule.invalid), b.simd_eq(rule.invalid));
+        let close = (a.max(b) - a.min(b)).cast_unsigned().simd_le(rule.max_step);
+        joined |= (close & !(a_invalid | b_invalid)).to_bitmask() << x;
+        both_invalid |= (a_invalid & b_invalid).to_bitmask() << x;
+    }
+    (joined, both_invalid)
+}
+
+/// The runs of a map, numbered in reading order.
+pub struct Runs<'a> {
+    pub width: usize,
+    pub starts: &'a [u64],
+    /// The number of each row's first run.
+    pub first_runs: &'a [usize],
+}
+
+impl Runs<'_> {
+    fn starts(&self, y: usize) -> &[u64] {
+        let words = self.width.div_ceil(WORD);
+        &self.starts[y * words..][..words]
+    }
+
+    pub fn for_each(&self, y: usize, mut visit: impl FnMut(usize, Range<usize>)) {
+        let (mut run, mut start) = (self.first_runs[y], 0);
+        for (word, &starts) in self.starts(y).iter().enumerate() {
+            for bit in set_bits(starts & !u64::from(word == 0)) {
+                let end = word * WORD + bit;
+                visit(run, start..end);
+                (run, start) = (run + 1, end);
+            }
+        }
+        visit(run, start..self.width);
+    }
+
+    #[inline(always)]
+    pub fn join_to_row_above<S: Simd>(
+        &self,
+        simd: S,
+        rule: Rule,
+        pixels: Rows<'_, i16>,
+        y: usize,
+        regions: &mut Regions<'_>,
+    ) {
+        let (mut runs_above, mut runs_here) = (self.first_runs[y - 1], self.first_runs[y]);
+        for (word, (&above, &here)) in self.starts(y - 1).iter().zip(self.starts(y)).enumerate() {
+            let x = word * WORD;
+            let (joined, _) = compare(simd, rule, &pixels.row(y - 1)[x..], &pixels.row(y)[x..]);
+            // A link beside another, with no new run in either row, joins nothing new.
+            for bit in set_bits(joined & (above | here | !(joined << 1))) {
+                let started = |starts: u64| (starts << (WORD - 1 - bit)).count_ones() as usize;
+                regions.join(runs_above + started(above) - 1, runs_here + started(here) - 1);
+            }
+            runs_above += above.count_ones() as usize;
+            runs_here += here.count_ones() as usize;
+        }
+    }
+}
+
+#[inline(always)]
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}

@@ -1,0 +1,107 @@
+//! The conformance suite holds this processor's best SIMD level to the oracles. This holds the other
+//! levels, and other numbers of threads, to that one.
+
+use bytemuck::Pod;
+use fearless_simd::Level;
+use gpumat_core::stereo::{MedianParams, SgmParams, SgmPaths};
+use gpumat_core::{HostMat, Pixel, Size};
+
+use super::{median, sgm, speckles};
+use crate::CpuBackend;
+use crate::device::CpuStream;
+use crate::rows::{Rows, RowsMut};
+
+const SIZE: Size = Size::new(171, 43);
+
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let lesser = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let lesser = [None];
+    [best, Level::baseline()].into_iter().chain(lesser.into_iter().flatten()).collect()
+}
+
+fn hash(x: usize, y: usize) -> u8 {
+    let mixed = (x as u32 * 7919 + y as u32 * 104_729).wrapping_mul(0x9E37_79B9);
+    ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 24) as u8
+}
+
+fn rows<T: Pod>(mat: &HostMat<impl Pixel>) -> Rows<'_, T> {
+    Rows::of_host(mat.as_view().into_dyn())
+}
+
+fn rows_mut(mat: &mut HostMat<i16>) -> RowsMut<'_, i16> {
+    RowsMut::of_host(mat.as_view_mut().into_dyn())
+}
+
+/// The matched map, that without its speckles, and two medians.
+fn run_all(stream: &CpuStream, params: &SgmParams) -> [Vec<i16>; 4] {
+    let left = HostMat::from_fn(SIZE, hash).unwrap();
+    let right =
+        HostMat::from_fn(SIZE, |x, y| hash(x + x / 9 + y / 7, y) ^ (hash(y, x) / 4)).unwrap();
+    let guide =
+        HostMat::from_fn(SIZE, |x, y| [0, 1, 2].map(|c| hash(x + c, y) >> (y / 8))).unwrap();
+    let [mut matched, mut measured, mut sharp, mut soft] =
+        [(); 4].map(|()| HostMat::zeros(SIZE).unwrap());
+
+    let plan = sgm::Plan::new(stream.simd, params, SIZE);
+    let mut memory = stream.buffer(plan.bytes()).unwrap();
+    memory.bytes_mut().iter_mut().enumerate().for_each(|(i, byte)| *byte = hash(i % 997, 0));
+    plan.compute::<u8>([rows(&left), rows(&right)], 0, rows_mut(&mut matched), memory.bytes_mut());
+
+    measured.pixels_mut().copy_from_slice(matched.pixels());
+    let rule = speckles::Rule { invalid: i16::MIN, max_size: 9, max_step: 16 };
+    speckles::filter(stream, rule, rows_mut(&mut measured)).unwrap();
+
+    let inputs = median::Inputs {
+        map: rows(&matched),
+        measured: rows(&measured),
+        guide: rows(&guide),
+        channels: 3,
+    };
+    for (sigma, dst) in [(40.0, &mut sharp), (200.0, &mut soft)] {
+        median::filter(stream, &MedianParams { radius: 2, sigma }, inputs, rows_mut(dst)).unwrap();
+    }
+    [matched, measured, sharp, soft].map(HostMat::into_pixels)
+}
+
+fn cases() -> impl Iterator<Item = SgmParams> {
+    let kinds = [(SgmPaths::Four, 60), (SgmPaths::Eight, 60), (SgmPaths::Eight, 900)];
+    [9, 32, 50, 90, 128, 250].into_iter().flat_map(move |disparities| {
+        kinds.map(|(paths, p2)| SgmParams {
+            disparities,
+            min_disparity: -3,
+            paths,
+            p2,
+            ..Default::default()
+        })
+    })
+}
+
+#[test]
+fn every_simd_level_gives_the_same_maps() {
+    let backend = CpuBackend::open();
+    for params in cases() {
+        let expected = run_all(&backend.stream_at(Level::new()), &params);
+        for level in levels() {
+            assert!(
+                run_all(&backend.stream_at(level), &params) == expected,
+                "{level:?} {params:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_maps() {
+    let stream = CpuBackend::open().stream_at(Level::new());
+    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let pools = [1, 3, 16, 50].map(pool);
+    for params in cases() {
+        let expected = run_all(&stream, &params);
+        for pool in &pools {
+            assert!(pool.install(|| run_all(&stream, &params)) == expected, "{pool:?} {params:?}");
+        }
+    }
+}

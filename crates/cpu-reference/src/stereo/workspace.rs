@@ -1,0 +1,51 @@
+//! One block of scratch memory cut into parts, and the threads that work in them.
+//!
+//! Byte counts saturate, so one that overflows is refused like any other that is too large.
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+/// Each part starts on a cache line, which is also the widest vector.
+const ALIGNMENT: usize = 64;
+
+/// The bytes of a part with as many elements as the product of `shape`.
+pub fn bytes_of<T>(shape: &[usize]) -> usize {
+    shape.iter().fold(size_of::<T>(), |bytes, &count| bytes.saturating_mul(count))
+}
+
+/// The bytes of a block with these parts.
+pub fn total<const N: usize>(parts: [usize; N]) -> usize {
+    let padded = |bytes: usize| bytes.checked_next_multiple_of(ALIGNMENT).unwrap_or(usize::MAX);
+    parts.into_iter().map(padded).fold(0, usize::saturating_add)
+}
+
+/// Cuts up a block of at least [`total`] bytes. The parts hold whatever was there before.
+pub fn split<const N: usize>(mut block: &mut [u8], parts: [usize; N]) -> [&mut [u8]; N] {
+    parts.map(|bytes| {
+        let part;
+        (part, block) = std::mem::take(&mut block).split_at_mut(total([bytes]));
+        &mut part[..bytes]
+    })
+}
+
+/// How many threads can be kept busy with this many jobs.
+pub fn workers_for(jobs: usize) -> usize {
+    rayon::current_num_threads().min(jobs).max(1)
+}
+
+/// Hands each job to the next worker that is free, along with that worker's part of `memory`.
+pub fn share_out<J>(
+    jobs: impl Iterator<Item = J> + Send,
+    memory: &mut [u8],
+    workers: usize,
+    work: impl Fn(J, &mut [u8]) + Sync,
+) {
+    let jobs = Mutex::new(jobs);
+    let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    memory.par_chunks_exact_mut(memory.len() / workers).with_max_len(1).for_each(|memory| {
+        while let Some(job) = next() {
+            work(job, memory);
+        }
+    });
+}
