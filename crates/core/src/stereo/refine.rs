@@ -4,16 +4,16 @@ use crate::{Check, Depth, Pixel, RawMat, Result};
 /// The parameters of the speckle filter, which removes small islands of disparity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SpeckleParams {
-    /// Regions of up to this many pixels become invalid. The default is 50.
+    /// Regions of up to this many pixels become invalid. The default is 35.
     pub max_size: u32,
     /// Neighbours that differ by up to this many pixels of disparity are in one region. The default
-    /// is 1.
+    /// is 2.
     pub max_difference: f64,
 }
 
 impl Default for SpeckleParams {
     fn default() -> Self {
-        Self { max_size: 50, max_difference: 1.0 }
+        Self { max_size: 35, max_difference: 2.0 }
     }
 }
 
@@ -41,7 +41,7 @@ impl SpeckleParams {
 /// ones, has half of the weight; it is invalid if there is no weight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MedianParams {
-    /// The window reaches this far from its centre, from 1 to 7. The default is 4.
+    /// The window reaches this far from its centre, from 1 to 7. The default is 3.
     pub radius: usize,
     /// The colour distance at which a weight has fallen to 1/e. The default is 40.
     pub sigma: f64,
@@ -49,7 +49,7 @@ pub struct MedianParams {
 
 impl Default for MedianParams {
     fn default() -> Self {
-        Self { radius: 4, sigma: 40.0 }
+        Self { radius: 3, sigma: 40.0 }
     }
 }
 
