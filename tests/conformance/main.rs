@@ -1,3 +1,4 @@
 //! One suite for every backend: `GPUMAT_TEST_BACKEND=opencl cargo test --features opencl`.
 
 mod color;
+mod stereo;

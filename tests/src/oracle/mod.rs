@@ -1,3 +1,4 @@
 //! Each operation as its definition states it: slow, in wide numbers, and sharing no code with gpumat.
 
 pub mod color;
+pub mod stereo;

@@ -1,0 +1,7 @@
+mod export;
+mod inputs;
+mod refine;
+mod refusals;
+mod scenes;
+mod sgm;
+mod sgm_reuse;

@@ -1,0 +1,78 @@
+//! Real pairs with known disparities.
+
+use std::fs;
+use std::path::Path;
+
+use gpumat::{DenseParams, Device, HostMat, Rect, Sgm, SgmParams, SgmPaths};
+use gpumat_tests::{assert_same, data_folder, device, stream};
+
+use super::inputs::{Pair, match_views, matcher, sgm_oracle};
+
+fn load_pair(folder: &Path) -> Pair<[u8; 3]> {
+    ["left.png", "right.png"].map(|name| {
+        let image = image::open(folder.join(name)).unwrap().into_rgb8();
+        let pixel = |x, y| image.get_pixel(x as u32, y as u32).0;
+        HostMat::from_fn((image.width() as usize, image.height() as usize), pixel).unwrap()
+    })
+}
+
+/// The matched and the dense disparities, in pixels.
+fn solve(device: &Device, pair: &Pair<[u8; 3]>, params: SgmParams) -> [HostMat<f32>; 2] {
+    let stream = device.stream().unwrap();
+    let [left, right] = pair.each_ref().map(|image| stream.upload(image).unwrap());
+    let matched = Sgm::new(device, params).unwrap().compute(&stream, &left, &right).unwrap();
+    let dense = stream.make_dense(&matched, &left, &DenseParams::default()).unwrap();
+    [matched, dense].map(|map| {
+        let mut pixels = stream.zeros::<f32>(map.size()).unwrap();
+        stream.disparity_to_pixels_into(&map, f32::INFINITY, &mut pixels).unwrap();
+        stream.download(&pixels).unwrap()
+    })
+}
+
+/// The percentage of pixels of known truth, which is in 256ths, that are off by more than `limit`.
+fn percent_bad(found: &HostMat<f32>, truth: &[u16], limit: f32) -> f64 {
+    let known = found.pixels().iter().zip(truth).filter(|(_, truth)| **truth != 0);
+    let bad =
+        known.clone().filter(|(found, truth)| (**found - f32::from(**truth) / 256.0).abs() > limit);
+    100.0 * bad.count() as f64 / known.count() as f64
+}
+
+#[test]
+fn the_defaults_are_accurate_and_equal_the_cpu() {
+    let Some(folder) = data_folder("stereo") else { return };
+    let scenes: Vec<serde_json::Value> =
+        serde_json::from_slice(&fs::read(folder.join("scenes.json")).unwrap()).unwrap();
+    let (mut bad1, mut bad2) = (0.0, 0.0);
+    for scene in &scenes {
+        let name = scene["name"].as_str().unwrap();
+        let params = SgmParams {
+            disparities: scene["ndisp"].as_u64().unwrap() as usize,
+            ..Default::default()
+        };
+        let pair = load_pair(&folder.join(name));
+        let [matched, dense] = solve(device(), &pair, params);
+        let [cpu_matched, cpu_dense] = solve(&Device::cpu(), &pair, params);
+        assert_same(&matched, &cpu_matched, name);
+        assert_same(&dense, &cpu_dense, name);
+        assert!(dense.pixels().iter().all(|value| value.is_finite()), "{name} has holes");
+
+        let truth = image::open(folder.join(name).join("truth.png")).unwrap().into_luma16();
+        bad1 += percent_bad(&dense, &truth, 1.0) / scenes.len() as f64;
+        bad2 += percent_bad(&dense, &truth, 2.0) / scenes.len() as f64;
+    }
+    assert!(!scenes.is_empty() && bad1 <= 9.5 && bad2 <= 6.0, "bad1 {bad1:.2}%, bad2 {bad2:.2}%");
+}
+
+#[test]
+fn part_of_a_scene_equals_the_oracle() {
+    let Some(folder) = data_folder("stereo") else { return };
+    let part = |image: HostMat<_>| {
+        image.view(Rect::new(101, 150, 301, 123)).unwrap().to_host_mat().unwrap()
+    };
+    let pair = load_pair(&folder.join("motorcycle")).map(part);
+    for paths in [SgmPaths::Four, SgmPaths::Eight] {
+        let params = SgmParams { disparities: 64, paths, ..Default::default() };
+        let found = match_views(&stream(), &mut matcher(params), &pair, 1);
+        assert_same(&found, &sgm_oracle(&pair, &params), paths.count());
+    }
+}
