@@ -78,8 +78,22 @@ impl Module {
 
     /// The name of its PTX file for one of the kernel's architectures.
     pub fn ptx_name(self, architecture: u32) -> String {
+        format!("{}.sm{architecture}.ptx", self.file_stem())
+    }
+
+    /// The name of its WGSL file, for adapters with or without subgroups of at least 32 threads.
+    pub fn wgsl_name(self, subgroups: bool) -> String {
+        format!("{}{}.wgsl", self.file_stem(), if subgroups { ".subgroups" } else { "" })
+    }
+
+    fn file_stem(self) -> String {
         let values: String = self.values().iter().map(|value| format!("-{value}")).collect();
-        format!("{}{values}.sm{architecture}.ptx", self.spec.name)
+        format!("{}{values}", self.spec.name)
+    }
+
+    /// Its WGSL source, unless wgpu cannot run this variant. It needs the `wgsl` feature.
+    pub fn wgsl(self, subgroups: bool) -> Option<String> {
+        generated(&self.wgsl_name(subgroups)).or_else(|| generated(&self.wgsl_name(false)))
     }
 
     /// The newest PTX that a GPU of this architecture runs. It needs the `ptx` feature.

@@ -5,7 +5,7 @@ use crate::Module;
 /// A kernel's interface, from which xtask generates its declarations in each language.
 ///
 /// A launch passes the buffers, and one block of little-endian 32-bit words:
-/// - the x and y of the launch's first group, then two unused words;
+/// - the x and y of the launch's first group, then two zeros;
 /// - for each buffer, the low and high word of its first byte's offset, its pitch, and an unused word;
 /// - the parameters, then zeros up to a multiple of 16 bytes.
 #[derive(Debug)]
@@ -33,6 +33,8 @@ pub struct KernelSpec {
 impl KernelSpec {
     /// The most buffers that a kernel can have: what every wgpu adapter can bind.
     pub const MAX_BUFFERS: usize = 8;
+    /// The binding numbers that WGSL gives each buffer: one for each type that it can be bound as.
+    pub const WGSL_VIEWS: usize = 4;
     /// The largest parameter block.
     pub const MAX_BLOCK_BYTES: usize = 512;
     /// The oldest CUDA architecture that gpumat runs on.

@@ -14,6 +14,8 @@ fn platform(backend: BackendKind) -> Result<&'static dyn Platform> {
         (BackendKind::Cuda, &gpumat_cuda::Cuda),
         #[cfg(feature = "opencl")]
         (BackendKind::OpenCl, &gpumat_opencl::OpenCl),
+        #[cfg(feature = "wgpu")]
+        (BackendKind::Wgpu, &gpumat_wgpu::Wgpu),
     ];
     let found = compiled.iter().find(|(kind, _)| *kind == backend).map(|(_, platform)| *platform);
     found.ok_or_else(|| {

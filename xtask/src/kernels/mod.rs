@@ -4,6 +4,7 @@ mod c_source;
 mod clang;
 mod includes;
 mod nvrtc;
+mod wgsl;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -37,7 +38,7 @@ struct Output<'a> {
     name: String,
     /// Everything that its contents depend on.
     input: String,
-    compile: Box<dyn Fn(&str) -> Result<String> + Sync + 'a>,
+    compile: Box<dyn Fn(&str) -> Result<String> + Send + Sync + 'a>,
 }
 
 pub fn run(root: &Path, options: &Options) -> Result<()> {
@@ -95,6 +96,9 @@ fn outputs<'a>(sources: &Path, nvrtc: &'a Nvrtc) -> Result<Vec<Output<'a>>> {
             }),
         });
     }
+    let specs: Vec<_> = FAMILIES.iter().copied().flatten().collect();
+    let linked = specs.into_par_iter().map(|spec| wgsl::outputs(sources, spec));
+    outputs.extend(linked.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     Ok(outputs)
 }
 

@@ -1,0 +1,96 @@
+//! An open wgpu device, whose failures are errors. wgpu's own default is to panic.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use gpumat_core::{BackendKind, Error, Result};
+use wgpu::wgt::PollType;
+use wgpu::{ErrorFilter, Features};
+
+/// The number of a submission. They rise, and 0 comes before all.
+pub(crate) type Submission = u64;
+
+pub(crate) struct Context {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    /// Whether kernels can count on subgroups of at least 32 threads.
+    pub(crate) has_wide_subgroups: bool,
+    /// The first failure that no call was waiting for. Work was lost, so nothing later can be trusted.
+    failure: Arc<OnceLock<String>>,
+}
+
+/// Makes one of wgpu's errors say what was being done.
+pub(crate) fn failed<E: ToString>(action: &'static str) -> impl Fn(E) -> Error {
+    move |error| {
+        let source = error.to_string().trim().into();
+        Error::Driver { backend: BackendKind::Wgpu, action, source }
+    }
+}
+
+impl Context {
+    pub(crate) fn open(adapter: &wgpu::Adapter) -> Result<Self> {
+        let required_features = adapter.features() & Features::SUBGROUP;
+        let has_wide_subgroups =
+            !required_features.is_empty() && adapter.get_info().subgroup_min_size >= 32;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(failed("open the device"))?;
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, message| {
+            on_loss.get_or_init(|| format!("the device was lost: {message}"));
+        });
+        Ok(Self { device, queue, has_wide_subgroups, failure })
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, action: &'static str) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |message| Err(failed(action)(message)))
+    }
+
+    /// Creates something. A failure to do so leaves the device usable.
+    pub(crate) fn create<T>(
+        &self,
+        make: impl FnOnce(&wgpu::Device) -> T,
+    ) -> Result<T, wgpu::Error> {
+        let filters = [ErrorFilter::Internal, ErrorFilter::Validation, ErrorFilter::OutOfMemory];
+        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let made = make(&self.device);
+        let errors: Vec<_> =
+            scopes.into_iter().rev().map(|it| pollster::block_on(it.pop())).collect();
+        errors.into_iter().flatten().next().map_or(Ok(made), Err)
+    }
+
+    // These two call wgpu-core, because wgpu's `poll` panics when the device is lost.
+
+    pub(crate) fn submit(&self, commands: wgpu::CommandEncoder) -> Result<Submission> {
+        let (queue, commands) = (self.queue.as_core(), commands.finish());
+        let submission = queue.zip(commands.as_core()).and_then(|(it, list)| it.submit(&[list]));
+        self.check("queue its work")?;
+        submission.ok_or_else(|| failed("queue its work")("the device refused it"))
+    }
+
+    /// Whether a submission is done within `timeout`. With none, it blocks until then.
+    pub(crate) fn wait(&self, submission: Submission, timeout: Option<Duration>) -> Result<bool> {
+        const ACTION: &str = "finish its work";
+        let Some(device) = self.device.as_core().filter(|_| submission > 0) else {
+            return self.check(ACTION).map(|()| true);
+        };
+        let polled = device.poll(PollType::Wait { submission_index: Some(submission), timeout });
+        self.check(ACTION)?;
+        match polled {
+            Ok(_) => Ok(true),
+            Err(error) if matches!(error.to_poll_error(), Some(wgpu::PollError::Timeout)) => {
+                Ok(false)
+            }
+            Err(error) => Err(failed(ACTION)(error)),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! The wgpu driver, for Vulkan, Metal and DX12 adapters. It loads their libraries at run time.
+//!
+//! wgpu gives a device one queue, which all streams share. So work runs in the order in which it was
+//! queued, whichever stream it was queued on.
+
+mod batch;
+mod buffer;
+mod context;
+mod device;
+mod pipeline;
+mod platform;
+mod queue;
+mod transfer;
+
+pub use platform::Wgpu;

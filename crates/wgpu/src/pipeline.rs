@@ -1,0 +1,159 @@
+//! Compiled kernels, and the bind groups of their recent launches.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use gpumat_core::{Error, Result};
+use gpumat_kernels::{KernelSpec, Module};
+use parking_lot::Mutex;
+use wgpu::{BindGroup, BindGroupLayout, ComputePipeline};
+
+use crate::buffer::WgpuBuffer;
+use crate::context::{Context, failed};
+
+const MAX_BIND_GROUPS: usize = 256;
+
+pub(crate) struct WgpuKernel {
+    spec: &'static KernelSpec,
+    source: String,
+    block_layout: BindGroupLayout,
+    /// Knowing which buffers are only read lets a driver use its faster loads.
+    separate: Pipeline,
+    /// wgpu refuses a buffer that is bound both read-only and writable, so here all are writable.
+    overlapping: OnceLock<Pipeline>,
+}
+
+struct Pipeline {
+    raw: ComputePipeline,
+    layout: BindGroupLayout,
+    bindings: Vec<u32>,
+    groups: Mutex<HashMap<[u64; KernelSpec::MAX_BUFFERS], BindGroup>>,
+}
+
+impl WgpuKernel {
+    pub(crate) fn load(context: &Context, block: &BindGroupLayout, module: Module) -> Result<Self> {
+        let spec = module.spec();
+        let source = module.wgsl(context.has_wide_subgroups).ok_or_else(|| Error::Unsupported {
+            operation: spec.name,
+            device: format!("the wgpu device {}", context.device.adapter_info().name),
+            reason: "has no f64 arithmetic".into(),
+        })?;
+        let separate = Pipeline::compile(context, block, &source, spec.reads.len())?;
+        Ok(Self {
+            spec,
+            source,
+            block_layout: block.clone(),
+            separate,
+            overlapping: OnceLock::new(),
+        })
+    }
+
+    /// What a launch on these buffers must set.
+    pub(crate) fn bind(
+        &self,
+        context: &Context,
+        buffers: &[&WgpuBuffer],
+    ) -> Result<(ComputePipeline, BindGroup)> {
+        let (reads, writes) = buffers.split_at(self.spec.reads.len());
+        let overlaps = reads.iter().any(|read| writes.iter().any(|write| write.id == read.id));
+        let pipeline = match (overlaps, self.overlapping.get()) {
+            (false, _) => &self.separate,
+            (true, Some(pipeline)) => pipeline,
+            (true, None) => {
+                let source = self.source.replace("<storage,read>", "<storage,read_write>");
+                let pipeline = Pipeline::compile(context, &self.block_layout, &source, 0)?;
+                self.overlapping.get_or_init(|| pipeline)
+            }
+        };
+        Ok((pipeline.raw.clone(), pipeline.bind_group(context, buffers)?))
+    }
+}
+
+fn buffer_of(binding: u32) -> usize {
+    binding as usize / KernelSpec::WGSL_VIEWS
+}
+
+impl Pipeline {
+    /// The first `read_only` buffers are bound as such.
+    fn compile(
+        context: &Context,
+        block_layout: &BindGroupLayout,
+        source: &str,
+        read_only: usize,
+    ) -> Result<Self> {
+        let number =
+            |line: &str| line.strip_prefix("@group(1) @binding(")?.split(')').next()?.parse().ok();
+        let bindings: Vec<u32> = source.lines().filter_map(number).collect();
+        let entry = |&binding: &u32| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Storage { read_only: buffer_of(binding) < read_only },
+                has_dynamic_offset: false,
+                min_binding_size: wgpu::BufferSize::new(16),
+            },
+            count: None,
+        };
+        let entries: Vec<_> = bindings.iter().map(entry).collect();
+        let compiled = context.create(|device| {
+            let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &entries,
+            });
+            let layouts = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts: &[Some(block_layout), Some(&layout)],
+                ..Default::default()
+            });
+            let raw = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: Some(&layouts),
+                module: &trusted_module(device, source),
+                entry_point: None,
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &[],
+                    zero_initialize_workgroup_memory: false,
+                },
+                cache: None,
+            });
+            Self { raw, layout, bindings, groups: Mutex::default() }
+        });
+        compiled.map_err(failed("compile a kernel"))
+    }
+
+    fn bind_group(&self, context: &Context, buffers: &[&WgpuBuffer]) -> Result<BindGroup> {
+        let key = std::array::from_fn(|index| buffers.get(index).map_or(0, |buffer| buffer.id));
+        let mut groups = self.groups.lock();
+        if let Some(group) = groups.get(&key) {
+            return Ok(group.clone());
+        }
+        let entry = |&binding: &u32| wgpu::BindGroupEntry {
+            binding,
+            resource: buffers[buffer_of(binding)].raw.as_entire_binding(),
+        };
+        let entries: Vec<_> = self.bindings.iter().map(entry).collect();
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries };
+        let group = context.create(|device| device.create_bind_group(&descriptor));
+        let group = group.map_err(failed("launch a kernel"))?;
+        if groups.len() == MAX_BIND_GROUPS {
+            groups.clear();
+        }
+        groups.insert(key, group.clone());
+        Ok(group)
+    }
+}
+
+#[allow(unsafe_code, reason = "checks at run time would slow every access and loop")]
+fn trusted_module(device: &wgpu::Device, source: &str) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(source.into());
+    // SAFETY: as on CUDA and OpenCL, gpumat's kernels end, and stay inside arguments that were checked.
+    unsafe {
+        device.create_shader_module_trusted(
+            wgpu::ShaderModuleDescriptor { label: None, source },
+            wgpu::ShaderRuntimeChecks {
+                int_div_checks: true,
+                ..wgpu::ShaderRuntimeChecks::unchecked()
+            },
+        )
+    }
+}

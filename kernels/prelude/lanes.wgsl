@@ -1,0 +1,74 @@
+// Exchanges among the 32 threads of one row of a group that is 32 wide. The whole group must make
+// the same calls. Where subgroups hold at least 32 threads a row lies in one, and elsewhere its
+// threads meet in group memory.
+#include "prelude/packed.wgsl"
+
+#define LANES 32
+#define LANE (THREAD_INDEX % LANES)
+
+// Makes the lanes' writes to group memory visible to each other.
+fn lanes_barrier() { group_barrier(); }
+
+fn word_min(a: u32, b: u32) -> u32 { return min(a, b); }
+fn word_or(a: u32, b: u32) -> u32 { return a | b; }
+fn word_sum(a: u32, b: u32) -> u32 { return a + b; }
+
+#if SUBGROUPS
+
+#define FIRST_LANE (THREAD_INDEX & (SUBGROUP_SIZE - LANES))
+
+// The value of lane `lane`, modulo 32.
+fn lanes_get(value: u32, lane: u32) -> u32 { return subgroupShuffle(value, FIRST_LANE + lane % LANES); }
+
+// A bit for each lane whose condition holds.
+fn lanes_ballot(condition: bool) -> u32 { return subgroupBallot(condition)[FIRST_LANE / LANES]; }
+
+fn lanes_reduce<COMBINE>(own: u32) -> u32 {
+    var value = own;
+    UNROLL for (var i = 0u; i < 5; i++) { value = COMBINE(value, subgroupShuffleXor(value, 1u << i)); }
+    return value;
+}
+
+fn lanes_min(value: u32) -> u32 {
+    if SUBGROUP_SIZE == LANES { return subgroupMin(value); }
+    return lanes_reduce<word_min>(value);
+}
+
+fn lanes_halves_min(value: u32) -> u32 {
+    if SUBGROUP_SIZE == LANES { return high_halves(subgroupMin(value << 16), subgroupMin(value)); }
+    return lanes_reduce<halves_min>(value);
+}
+
+#else
+
+var<workgroup> lanes_exchange: array<u32, LANES * GROUP_HEIGHT>;
+
+fn lanes_get(value: u32, lane: u32) -> u32 {
+    lanes_exchange[THREAD_INDEX] = value;
+    group_barrier();
+    let result = lanes_exchange[THREAD_INDEX - LANE + lane % LANES];
+    group_barrier();
+    return result;
+}
+
+// Each lane combines four values, and then eight of those results.
+fn lanes_reduce<COMBINE>(own: u32) -> u32 {
+    var value = own;
+    lanes_exchange[THREAD_INDEX] = value;
+    group_barrier();
+    UNROLL for (var i = 1u; i < 4; i++) { value = COMBINE(value, lanes_exchange[THREAD_INDEX ^ i]); }
+    group_barrier();
+    lanes_exchange[THREAD_INDEX] = value;
+    group_barrier();
+    UNROLL for (var i = 4u; i < LANES; i += 4) { value = COMBINE(value, lanes_exchange[THREAD_INDEX ^ i]); }
+    group_barrier();
+    return value;
+}
+
+fn lanes_ballot(condition: bool) -> u32 { return lanes_reduce<word_or>(u32(condition) << LANE); }
+fn lanes_min(value: u32) -> u32 { return lanes_reduce<word_min>(value); }
+fn lanes_halves_min(value: u32) -> u32 { return lanes_reduce<halves_min>(value); }
+
+#endif
+
+fn lanes_sum(value: u32) -> u32 { return lanes_reduce<word_sum>(value); }
