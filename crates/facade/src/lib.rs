@@ -18,6 +18,8 @@
 //! A [`Device`] opens [`Stream`]s, and a stream runs operations on [`Mat`]rices. An operation
 //! `name` returns a new matrix, and `name_into` writes into a matrix or view that you give it.
 
+pub mod demo;
+
 mod backends;
 mod color;
 mod device;
@@ -38,4 +40,5 @@ pub use gpumat_core::{
     Result, Scalar, Size, f16, with_scalar,
 };
 pub use stereo::{DenseParams, Sgm, StereoMatcher};
+pub use stereo::{Score, significant_bits};
 pub use stream::Stream;

@@ -1,8 +1,8 @@
-use gpumat_core::stereo::{Disparity, MedianParams, SpeckleParams};
+use gpumat_core::stereo::{Disparity, DisparityScale, MedianParams, SpeckleParams};
 use gpumat_core::{AsMat, AsMatMut, Depth, Element, Mat, MatRef, Result};
 
 use super::check_output;
-use crate::Stream;
+use crate::{Device, Stream};
 
 /// The parameters of [`Stream::make_dense`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +19,16 @@ impl Default for DenseParams {
     fn default() -> Self {
         let (speckles, median) = Default::default();
         Self { speckles, median, significant_bits: 16 }
+    }
+}
+
+impl DenseParams {
+    /// Checks the parameters for maps of this scale, so that a program can do so before it matches.
+    pub fn check(&self, device: &Device, scale: DisparityScale) -> Result<()> {
+        let check = device.check("make_dense");
+        self.speckles.check(check, scale)?;
+        self.median.check(check)?;
+        check.within("significant_bits", self.significant_bits, 8..=16)
     }
 }
 
@@ -46,9 +56,7 @@ impl Stream {
         dst: &mut Disparity<impl AsMatMut>,
     ) -> Result<()> {
         let check = self.check("make_dense");
-        params.speckles.check(check, matched.scale())?;
-        params.median.check(check)?;
-        check.within("significant_bits", params.significant_bits, 8..=16)?;
+        params.check(self.device(), matched.scale())?;
         check.typed("matched", matched.steps().raw(), &[Depth::I16], &[1])?;
         check.typed("left", left.raw(), &[Depth::U8, Depth::U16], &[1, 3, 4])?;
         check.size("left", left.size(), matched.size())?;

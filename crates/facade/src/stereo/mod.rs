@@ -1,13 +1,17 @@
+mod bits;
 mod dense;
 mod export;
 mod matcher;
 mod refine;
+mod score;
 mod sgm;
 
+pub use bits::significant_bits;
 pub use dense::DenseParams;
 use gpumat_core::stereo::{Disparity, DisparityScale};
 use gpumat_core::{AsMat, Check, Layout, Pixel, Result, Size};
 pub use matcher::StereoMatcher;
+pub use score::Score;
 pub use sgm::Sgm;
 
 use crate::Stream;

@@ -1,0 +1,28 @@
+//! Parsers and checks for arguments that several commands take.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use gpumat::{Layout, Pixel, Size};
+
+/// Parses `WIDTHxHEIGHT`.
+pub fn parse_size(text: &str) -> Result<Size, String> {
+    let sides = text.split_once(['x', 'X']);
+    let size = sides
+        .and_then(|(width, height)| Some(Size::new(width.parse().ok()?, height.parse().ok()?)));
+    let size = size.filter(|size| !size.is_empty());
+    let size = size.ok_or("it must be WIDTHxHEIGHT, such as 1920x1080, and at least 1x1")?;
+    Layout::packed(size, u8::TYPE).map(|_| size).map_err(|error| error.to_string())
+}
+
+/// Two input files must have one size.
+pub fn check_same_size(files: [(&Path, Size); 2]) -> Result<()> {
+    let [(first, first_size), (second, second_size)] = files;
+    ensure!(
+        first_size == second_size,
+        "{} is {first_size} and {} is {second_size}, but they must have the same size",
+        first.display(),
+        second.display()
+    );
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! The subcommands. Each is a struct of arguments with a `run` method.
+
+mod demo;
+mod devices;
+mod score;
+mod stereo;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::bench;
+use crate::device::DeviceChoice;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Render a scene with known depth, match it, and write and score the result
+    Demo(demo::Demo),
+    /// Find the disparity of each left pixel of a rectified pair
+    Stereo(Box<stereo::Stereo>),
+    /// Compare a disparity map with the truth
+    Score(score::Score),
+    /// List the devices of every backend
+    Devices(devices::Devices),
+    /// Time the operations beside a plain copy
+    Bench(bench::Options),
+}
+
+impl Command {
+    pub fn run(&self, device: &DeviceChoice) -> Result<()> {
+        match self {
+            Self::Demo(command) => command.run(device),
+            Self::Stereo(command) => command.run(device),
+            Self::Score(command) => command.run(),
+            Self::Devices(command) => command.run(device),
+            Self::Bench(command) => command.run(device),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+use gpumat::{Disparity, HostMat, Pixel, Stream};
+use gpumat_io::{Format, Outputs, check_outputs};
+
+use crate::failure::wrong_call;
+
+#[derive(Args)]
+#[group(required = true, multiple = true)]
+pub struct OutputOptions {
+    /// A file to write, as often as you like: .pfm, .npy or .tif for disparities in pixels, and .png
+    /// or .jpg for a colour picture
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    /// Write a 16-bit PNG of disparity × 256, with 0 for invalid
+    #[arg(long, value_name = "FILE")]
+    kitti_png: Option<PathBuf>,
+}
+
+/// What `-o` writes to a file.
+enum Content {
+    Pixels,
+    Picture,
+}
+
+impl Content {
+    fn of(path: &Path) -> Result<Self> {
+        match Format::of(path) {
+            Ok(format) if format.holds(f32::TYPE) => Ok(Self::Pixels),
+            Ok(format) if format.holds(<[u8; 3]>::TYPE) => Ok(Self::Picture),
+            _ => Err(wrong_call(format_args!(
+                "-o {} must end in .pfm, .npy or .tif for disparities, or .png or .jpg for a picture",
+                path.display()
+            ))),
+        }
+    }
+}
+
+impl OutputOptions {
+    /// Refuses what could not be written, or would replace an input.
+    pub fn check(&self, inputs: [&Path; 2]) -> Result<()> {
+        self.output.iter().try_for_each(|path| Content::of(path).map(drop))?;
+        if let Some(path) = &self.kitti_png
+            && Format::of(path).ok() != Some(Format::Png)
+        {
+            return Err(wrong_call(format_args!(
+                "--kitti-png {} must end in .png",
+                path.display()
+            )));
+        }
+        let paths = self.output.iter().chain(&self.kitti_png);
+        let inputs: Vec<_> = inputs.iter().flat_map(|input| input.canonicalize()).collect();
+        let is_input =
+            |path: &&PathBuf| path.canonicalize().is_ok_and(|file| inputs.contains(&file));
+        if let Some(path) = paths.clone().find(is_input) {
+            return Err(wrong_call(format_args!("the output {} is also an input", path.display())));
+        }
+        Ok(check_outputs(paths)?)
+    }
+
+    pub fn write(&self, stream: &Stream, disparity: &Disparity) -> Result<()> {
+        let pixels = || stream.download(&*stream.disparity_to_pixels(disparity)?);
+        let mut outputs = Outputs::new();
+        for path in &self.output {
+            match Content::of(path)? {
+                Content::Pixels => outputs.write_disparity(path, &pixels()?)?,
+                Content::Picture => outputs.write(path, &picture(stream, disparity)?)?,
+            }
+        }
+        if let Some(path) = &self.kitti_png {
+            outputs.write_disparity(path, &pixels()?)?;
+        }
+        Ok(outputs.commit()?)
+    }
+}
+
+/// The colour picture without its alpha, which is opaque everywhere and which JPEG cannot hold.
+pub fn picture(stream: &Stream, disparity: &Disparity) -> Result<HostMat<[u8; 3]>> {
+    let rgba = stream.download(&stream.color_disparity(disparity)?)?;
+    let rgb = rgba.pixels().iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    Ok(HostMat::from_pixels(rgb, rgba.size())?)
+}

@@ -1,0 +1,164 @@
+//! The formats of the `image` crate.
+
+use std::io::{BufRead, ErrorKind, Seek, Write};
+
+use gpumat_core::{Depth, HostMat, HostView, Pixel, PixelType, Size};
+use image::codecs::pnm::{GraymapHeader, PixmapHeader, PnmEncoder, PnmHeader, SampleEncoding};
+use image::codecs::{bmp, jpeg, png, tiff, webp};
+use image::metadata::Orientation;
+use image::{ColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits};
+
+use crate::error::Cause;
+use crate::{Format, raw, scalar_tiff};
+
+/// The most pixels that an image file may have. Arrays and PFM files have no such limit.
+pub const MAX_IMAGE_PIXELS: usize = 1 << 30;
+/// The most bytes that an image file may decode to.
+pub const MAX_IMAGE_BYTES: u64 = 1 << 32;
+
+const JPEG_QUALITY: u8 = 95;
+const CUT_SHORT: &str = "the file is cut short";
+
+const COLOR_TYPES: [(ColorType, Depth, usize); 10] = [
+    (ColorType::L8, Depth::U8, 1),
+    (ColorType::La8, Depth::U8, 2),
+    (ColorType::Rgb8, Depth::U8, 3),
+    (ColorType::Rgba8, Depth::U8, 4),
+    (ColorType::L16, Depth::U16, 1),
+    (ColorType::La16, Depth::U16, 2),
+    (ColorType::Rgb16, Depth::U16, 3),
+    (ColorType::Rgba16, Depth::U16, 4),
+    (ColorType::Rgb32F, Depth::F32, 3),
+    (ColorType::Rgba32F, Depth::F32, 4),
+];
+
+/// Goes by the file's first bytes, so a JPEG that is named `.png` loads.
+pub(crate) fn decode(reader: impl BufRead + Seek) -> Result<HostMat, Cause> {
+    let guessed = ImageReader::new(reader).with_guessed_format()?;
+    let format = guessed.format().filter(ImageFormat::reading_enabled).ok_or(
+        "it is not a PNG, JPEG, PNM, TIFF, BMP or WebP image, nor is it named .npy or .pfm",
+    )?;
+    let mut reader = guessed.into_inner();
+    let file_bytes = raw::bytes_left(&mut reader)?;
+    if format == ImageFormat::Jpeg && !jpeg_is_whole(&mut reader)? {
+        return Err(CUT_SHORT.into());
+    }
+    if format == ImageFormat::Tiff
+        && let Some(mat) = scalar_tiff::decode(&mut reader)?
+    {
+        return Ok(mat);
+    }
+    reader.rewind()?;
+
+    let mut reader = ImageReader::with_format(reader, format);
+    let mut limits = Limits::default();
+    // A decoder may hold the pixels twice.
+    limits.max_alloc = Some(2 * MAX_IMAGE_BYTES);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(explain)?;
+    let (width, height) = decoder.dimensions();
+    let size = Size::new(width as usize, height as usize);
+    // A JPEG spends at least a bit on each 8×8 block, and its decoder invents the missing ones.
+    if format == ImageFormat::Jpeg && size.area() as u64 / (8 * 64) > file_bytes {
+        return Err(format!("its header says {size}, too large for {file_bytes} bytes").into());
+    }
+    let color = decoder.color_type();
+    let known = COLOR_TYPES.iter().find(|(known, ..)| *known == color);
+    let &(_, depth, channels) = known.ok_or_else(|| format!("its pixels are {color:?}"))?;
+    let orientation = decoder.orientation().map_err(explain)?;
+
+    let mut mat = allocate(size, PixelType::new(depth, channels)?)?;
+    decoder.read_image(mat.bytes_mut()).map_err(explain)?;
+    if orientation == Orientation::NoTransforms {
+        return Ok(mat);
+    }
+    let mut image = mat.into_image()?;
+    image.apply_orientation(orientation);
+    Ok(image.try_into()?)
+}
+
+/// The matrix to decode into, unless the header asks for too much.
+pub(crate) fn allocate(size: Size, pixel_type: PixelType) -> Result<HostMat, Cause> {
+    let pixels = size.area();
+    if pixels > MAX_IMAGE_PIXELS || pixels as u64 * pixel_type.bytes() as u64 > MAX_IMAGE_BYTES {
+        let limit = format!("{MAX_IMAGE_PIXELS} pixels and {} GiB", MAX_IMAGE_BYTES >> 30);
+        return Err(format!("it is {size} of {pixel_type}, but the limit is {limit}").into());
+    }
+    Ok(HostMat::zeros_of_type(size, pixel_type)?)
+}
+
+fn explain(error: ImageError) -> Cause {
+    match error {
+        ImageError::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof => CUT_SHORT.into(),
+        other => other.into(),
+    }
+}
+
+/// Whether a JPEG reaches its end marker. Its decoder would paint what is missing grey.
+fn jpeg_is_whole(reader: &mut (impl BufRead + Seek)) -> std::io::Result<bool> {
+    const END_OF_IMAGE: u8 = 0xd9;
+    loop {
+        reader.skip_until(0xff)?;
+        match reader.fill_buf()?.first() {
+            None => return Ok(false),
+            Some(&END_OF_IMAGE) => return Ok(true),
+            // Escaped data, padding, restarts and the start of the image have no length.
+            Some(0x00 | 0x01 | 0xd0..=0xd8 | 0xff) => {}
+            // A segment is passed over, since it may hold a thumbnail with an end of its own.
+            Some(_) => {
+                let mut header = [0; 3];
+                if reader.read_exact(&mut header).is_err() {
+                    return Ok(false);
+                }
+                let length = u16::from_be_bytes([header[1], header[2]]);
+                reader.seek_relative(length.saturating_sub(2).into())?;
+            }
+        }
+    }
+}
+
+/// Writes a matrix whose type `format` holds.
+pub(crate) fn encode(
+    writer: &mut (impl Write + Seek),
+    mat: HostView<'_>,
+    format: Format,
+) -> Result<(), Cause> {
+    if mat.size().is_empty() {
+        return Err(format!("an image cannot be {}", mat.size()).into());
+    }
+    if mat.bytes().len() != mat.layout().row_bytes() * mat.height() {
+        return encode(writer, mat.to_host_mat()?.as_view(), format);
+    }
+    if mat.pixel_type() == f32::TYPE {
+        return scalar_tiff::encode(writer, mat);
+    }
+    let pixel = (mat.depth(), mat.channels());
+    let known = COLOR_TYPES.iter().find(|&&(_, depth, channels)| (depth, channels) == pixel);
+    let color = known.ok_or_else(|| format!("no image holds {}", mat.pixel_type()))?.0.into();
+    let (bytes, width, height) = (mat.bytes(), mat.width() as u32, mat.height() as u32);
+    Ok(match format {
+        Format::Png => png::PngEncoder::new(writer).write_image(bytes, width, height, color),
+        Format::Jpeg => jpeg::JpegEncoder::new_with_quality(writer, JPEG_QUALITY)
+            .write_image(bytes, width, height, color),
+        Format::Tiff => tiff::TiffEncoder::new(writer).write_image(bytes, width, height, color),
+        Format::Bmp => bmp::BmpEncoder::new(writer).write_image(bytes, width, height, color),
+        Format::WebP => {
+            webp::WebPEncoder::new_lossless(writer).write_image(bytes, width, height, color)
+        }
+        _ => PnmEncoder::new(writer)
+            .with_header(pnm_header(mat))
+            .write_image(bytes, width, height, color),
+    }?)
+}
+
+/// Left to itself the encoder writes PAM, which few programs read.
+fn pnm_header(mat: HostView<'_>) -> PnmHeader {
+    let (width, height, encoding) =
+        (mat.width() as u32, mat.height() as u32, SampleEncoding::Binary);
+    let maxval = if mat.depth() == Depth::U8 { 255 } else { 65535 };
+    if mat.channels() == 1 {
+        GraymapHeader { encoding, width, height, maxwhite: maxval }.into()
+    } else {
+        PixmapHeader { encoding, width, height, maxval }.into()
+    }
+}

@@ -1,0 +1,159 @@
+//! Writing files so that a failure changes nothing.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use gpumat_core::{AsHostView, HostView};
+use tempfile::{Builder, NamedTempFile, TempPath};
+
+use crate::error::Cause;
+use crate::{Error, Format, Result, images, npy, pfm};
+
+/// Files that appear together or not at all.
+///
+/// Each is written under a temporary name beside its own, and [`Self::commit`] renames them all.
+/// Dropping it before that deletes them, and leaves the files that were there.
+#[derive(Debug, Default)]
+#[must_use = "nothing appears until `commit`"]
+pub struct Outputs {
+    staged: Vec<(Target, TempPath)>,
+}
+
+impl Outputs {
+    /// No files yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an image or an array, in the format of its extension.
+    pub fn write(
+        &mut self,
+        path: impl AsRef<Path>,
+        mat: &(impl AsHostView + ?Sized),
+    ) -> Result<()> {
+        let path = path.as_ref();
+        self.write_view(path, mat.as_host_view().map_err(Error::writing(path))?.into_dyn())
+    }
+
+    fn write_view(&mut self, path: &Path, mat: HostView<'_>) -> Result<()> {
+        let format = Format::for_pixels(path, mat.pixel_type())?;
+        self.write_with(path, |writer| match format {
+            Format::Npy => npy::encode(writer, mat),
+            Format::Pfm => pfm::encode(writer, mat),
+            _ => images::encode(writer, mat, format),
+        })
+    }
+
+    /// Adds a file of any kind, whose bytes `encode` writes.
+    pub fn write_with(
+        &mut self,
+        path: impl AsRef<Path>,
+        encode: impl FnOnce(&mut BufWriter<File>) -> Result<(), Cause>,
+    ) -> Result<()> {
+        let path = path.as_ref();
+        let target = Target::new(path, self.staged.iter().map(|(target, _)| target))?;
+        let (file, temporary) = target.temporary()?.into_parts();
+        let mut writer = BufWriter::new(file);
+        encode(&mut writer).and_then(|()| Ok(writer.flush()?)).map_err(Error::writing(path))?;
+        self.staged.push((target, temporary));
+        Ok(())
+    }
+
+    /// Gives each file its name. If one cannot take it, those before it are undone.
+    pub fn commit(self) -> Result<()> {
+        let mut done = Vec::new();
+        for (target, temporary) in self.staged {
+            let previous = target.previous();
+            if let Err(failure) = temporary.persist(&target.file) {
+                done.into_iter().for_each(Target::restore);
+                return Err(Error::writing(&target.name)(failure.error));
+            }
+            done.push((target, previous));
+        }
+        Ok(())
+    }
+}
+
+/// Checks, before any work is spent, that these files can be made and that no two are the same.
+/// [`Format::of`] checks an extension.
+pub fn check_outputs(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    let mut targets = Vec::new();
+    for path in paths {
+        let target = Target::new(path.as_ref(), targets.iter())?;
+        target.temporary()?;
+        targets.push(target);
+    }
+    Ok(())
+}
+
+/// Where an output goes.
+#[derive(Debug)]
+struct Target {
+    /// As the user gave it.
+    name: PathBuf,
+    /// With links resolved, so that a link stays and its file is replaced.
+    file: PathBuf,
+    /// Of the file that is there now.
+    permissions: Option<fs::Permissions>,
+}
+
+impl Target {
+    fn new<'a>(name: &Path, mut others: impl Iterator<Item = &'a Self>) -> Result<Self> {
+        let target = Self::resolve(name).map_err(Error::writing(name))?;
+        if others.any(|other| other.file == target.file) {
+            return Err(Error::name(name, "two outputs are this same file"));
+        }
+        Ok(target)
+    }
+
+    fn resolve(name: &Path) -> Result<Self, Cause> {
+        let (file, permissions) = match fs::metadata(name) {
+            Ok(found) if found.is_dir() => return Err("it is a folder".into()),
+            Ok(found) if !found.is_file() => return Err("it is not an ordinary file".into()),
+            Ok(found) if found.permissions().readonly() => return Err("it is read-only".into()),
+            Ok(found) => (name.canonicalize()?, Some(found.permissions())),
+            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => return Err(cause.into()),
+            Err(_) => {
+                let folder = name.parent().filter(|folder| !folder.as_os_str().is_empty());
+                let folder = folder.unwrap_or(Path::new("."));
+                let missing = |_| format!("there is no folder {}", folder.display());
+                let file_name = name.file_name().ok_or("it has no file name")?;
+                (folder.canonicalize().map_err(missing)?.join(file_name), None)
+            }
+        };
+        Ok(Self { name: name.into(), file, permissions })
+    }
+
+    fn beside<T>(
+        &self,
+        make: impl FnMut(&Path) -> std::io::Result<T>,
+    ) -> std::io::Result<NamedTempFile<T>> {
+        Builder::new().prefix(".gpumat-").make_in(self.file.with_file_name(""), make)
+    }
+
+    /// An empty file with the permissions of the one it will replace, or those of any new file.
+    fn temporary(&self) -> Result<NamedTempFile> {
+        let made = self.beside(|path| File::create_new(path)).and_then(|temporary| {
+            if let Some(permissions) = &self.permissions {
+                temporary.as_file().set_permissions(permissions.clone())?;
+            }
+            Ok(temporary)
+        });
+        made.map_err(Error::writing(&self.name))
+    }
+
+    /// A second name for the file that is there, where the file system has links.
+    fn previous(&self) -> Option<TempPath> {
+        self.beside(|path| fs::hard_link(&self.file, path)).ok().map(NamedTempFile::into_temp_path)
+    }
+
+    /// Does what it can, since the error that led here is the one to report.
+    fn restore((target, previous): (Self, Option<TempPath>)) {
+        match previous {
+            Some(previous) => drop(previous.persist(&target.file)),
+            None if target.permissions.is_none() => drop(fs::remove_file(&target.file)),
+            None => {}
+        }
+    }
+}
