@@ -1,5 +1,5 @@
 // What every kernel can use. xtask puts it after cuda.h or opencl.h, and before the declarations
-// that it generates: `Params`, `KERNEL`, `GROUP_WIDTH` and `GROUP_HEIGHT`.
+// that it generates: `Params`, `ARGUMENTS`, `GROUP_WIDTH` and `GROUP_HEIGHT`.
 
 typedef unsigned char u8;
 typedef signed char i8;
@@ -8,6 +8,10 @@ typedef short i16;
 typedef unsigned int u32;
 typedef int i32;
 typedef float f32;
+
+#define KERNEL(name) ENTRY(GROUP_WIDTH, GROUP_HEIGHT) name(ARGUMENTS)
+// Uses few enough registers for this many groups to share a multiprocessor.
+#define RESIDENT_KERNEL(name, groups) RESIDENT_ENTRY(GROUP_WIDTH, GROUP_HEIGHT, groups) name(ARGUMENTS)
 
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")

@@ -6,6 +6,7 @@ typedef long long i64;
 #define NVIDIA_ARCH (__CUDA_ARCH__ / 10)
 
 #define ENTRY(x, y) extern "C" __global__ void __launch_bounds__((x) * (y))
+#define RESIDENT_ENTRY(x, y, groups) extern "C" __global__ void __launch_bounds__((x) * (y), groups)
 #define DEVICE static __device__ __forceinline__
 // Qualifiers of pointers to device and to group memory, and the declaration of group memory.
 #define GLOBAL
@@ -21,6 +22,9 @@ typedef long long i64;
 #define group_barrier() __syncthreads()
 // Reads memory that no thread of this launch writes.
 #define load_constant(pointer) __ldg(pointer)
+// For memory that is not used again soon, and so should not push anything out of the cache.
+#define load_streaming(pointer) __ldcs(pointer)
+#define store_streaming(pointer, value) __stcs(pointer, value)
 
 #define atomic_add(pointer, value) atomicAdd(pointer, value)
 #define atomic_min(pointer, value) atomicMin(pointer, value)

@@ -7,6 +7,7 @@ typedef ulong u64;
 typedef long i64;
 
 #define ENTRY(x, y) __kernel __attribute__((reqd_work_group_size(x, y, 1))) void
+#define RESIDENT_ENTRY(x, y, groups) ENTRY(x, y)
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local
@@ -20,6 +21,8 @@ typedef long i64;
 
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 #define load_constant(pointer) (*(pointer))
+#define load_streaming(pointer) (*(pointer))
+#define store_streaming(pointer, value) (*(pointer) = (value))
 
 #define make_uint2(x, y) ((uint2)(x, y))
 #define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))

@@ -28,7 +28,12 @@ DEVICE u32 bytes_dot(u32 a, u32 b, u32 sum) { PTX3("dp4a.u32.u32", a, b, sum); }
 DEVICE u32 halves_dot_low(u32 halves, u32 bytes, u32 sum) { PTX3("dp2a.lo.u32.u32", halves, bytes, sum); }
 DEVICE u32 halves_dot_high(u32 halves, u32 bytes, u32 sum) { PTX3("dp2a.hi.u32.u32", halves, bytes, sum); }
 
+// Fills each half with its top bit.
+DEVICE u32 spread_signs(u32 halves) { return pick_bytes(halves, 0, 0xbb99); }
+
 #else
+
+DEVICE u32 spread_signs(u32 halves) { return (halves >> 15 & 0x10001) * 0xffff; }
 
 DEVICE u32 pick_bytes(u32 low, u32 high, u32 selector) {
     u32 result = 0;

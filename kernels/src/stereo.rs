@@ -1,17 +1,8 @@
 //! Kernels that match stereo pairs and work on disparity maps.
 
-/// Every count of labels per lane, with sums of 8 and of 16 bits, for two values of a third constant.
-const fn sgm_variants(third: [u32; 2]) -> [[u32; 3]; 16] {
-    let (mut variants, mut index) = ([[0; 3]; 16], 0);
-    while index < 16 {
-        variants[index] = [2 << (index % 4), index as u32 / 4 % 2, third[index / 8]];
-        index += 1;
-    }
-    variants
-}
-
-const COLUMN_VARIANTS: [[u32; 3]; 16] = sgm_variants([0, 1]);
-const ROW_VARIANTS: [[u32; 3]; 16] = sgm_variants([1, 3]);
+/// The labels per lane, and whether the additions of two paths need 16 bits.
+const PATH_VARIANTS: [[u32; 2]; 8] =
+    [[2, 0], [4, 0], [8, 0], [16, 0], [2, 1], [4, 1], [8, 1], [16, 1]];
 
 crate::spec::kernels! {
     family stereo;
@@ -28,22 +19,35 @@ crate::spec::kernels! {
         },
     }
 
-    /// Runs the vertical and diagonal paths through one slab, on their way in or out.
-    SgmColumns = sgm_columns {
+    /// Runs the paths of all axes through one slab, on their way to the middle.
+    SgmInward = sgm_inward {
         group: [32, 4],
         reads: [left, left_codes, right_codes],
-        writes: [volumes, path_ends],
-        constants: [labels, wide, outward] in COLUMN_VARIANTS,
+        writes: [volumes, row_ends, column_ends],
+        constants: [labels, wide] in PATH_VARIANTS,
         newer_architectures: [90],
         params: { shape: [u32; 6], matching: [i32; 6], axes: u32 },
     }
 
-    /// Runs the horizontal paths of one slab, and picks each pixel's winner.
+    /// Runs the vertical and diagonal paths through one slab, on their way out.
+    SgmColumns = sgm_columns {
+        group: [32, 4],
+        reads: [left, left_codes, right_codes],
+        writes: [volumes, column_ends],
+        constants: [labels, wide] in PATH_VARIANTS,
+        newer_architectures: [90],
+        params: { shape: [u32; 6], matching: [i32; 6], axes: u32 },
+    }
+
+    /// Runs the horizontal paths of one slab on their way out, and picks each pixel's winner.
     SgmRows = sgm_rows {
         group: [32, 1],
-        reads: [left, left_codes, right_codes],
-        writes: [volumes, winners, right_winners],
-        constants: [labels, wide, axes] in ROW_VARIANTS,
+        reads: [left, left_codes, right_codes, volumes, row_ends],
+        writes: [winners, right_winners],
+        constants: [labels, wide, axes] in [
+            [2, 0, 1], [4, 0, 1], [8, 0, 1], [16, 0, 1], [2, 1, 1], [4, 1, 1], [8, 1, 1], [16, 1, 1],
+            [2, 0, 3], [4, 0, 3], [8, 0, 3], [16, 0, 3], [2, 1, 3], [4, 1, 3], [8, 1, 3], [16, 1, 3],
+        ],
         newer_architectures: [90],
         params: { shape: [u32; 6], matching: [i32; 6], uniqueness: u32 },
     }
@@ -103,7 +107,7 @@ crate::spec::kernels! {
         group: [32, 8],
         reads: [src, measured, guide, weights],
         writes: [dst],
-        constants: [max_radius] in [[2], [4], [7]],
+        constants: [max_radius] in [[3], [5], [7]],
         newer_architectures: [90],
         params: { width: u32, height: u32, radius: u32, channels: u32 },
     }

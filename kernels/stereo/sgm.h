@@ -4,10 +4,11 @@
 // pass each other in the middle. 32 lanes walk it, each with LABELS disparities in as many words:
 // the front path in the low halves, the back path in the high halves. Costs are computed on the fly.
 //
-// A path adds between 0 and P2 to a cost, and only those additions are stored: one volume for each
-// axis, which both of its paths add to. On their way in the paths write it, and on their way out
-// they add to what the other one wrote. The horizontal paths run last and have no volume of their
-// own: they add to the vertical one on their way in, and pick the winners on their way out.
+// A path adds between 0 and P2 to a cost, and only those additions are stored. On its way in
+// (sgm_inward) a path stores them for the first pixel of each stride of a few steps. On its way out
+// the other path replays each stride from that checkpoint, and so has both paths' additions.
+// Vertical and diagonal lines (sgm_columns) store their sum, in one volume for each axis, over the
+// checkpoints. Horizontal lines (sgm_rows) run last, add the volumes and pick the winners.
 //
 // The image is padded to multiples of 16. A penalty of 0 restarts a path, so paths can run through
 // the padding, and diagonals can wrap around: all lines of an axis then have the same length.
@@ -17,7 +18,7 @@
 //   left_codes     [row][x]
 //   right_codes    [row][copy][v]   v = x - label + label span - 1. Copy c starts at v = c, so a
 //                                   lane finds its codes in one of them at an aligned address.
-//   volumes        [row][x][axis][label]
+//   volumes        [row][x][axis][label], and then the horizontal checkpoints, [row][stride][label]
 //   winners        [row][x]         the label in the high half, the value in the low half
 //   right_winners  [row][v]         the least sum above its label: of the left half of the row, and
 //                                   then, one label span further on, of the right half

@@ -6,8 +6,13 @@
 #define LABEL_SPAN (LANES * LABELS)
 #define CODE_COPIES (LABELS < 4 ? LABELS : 4)
 #define SUM_BYTES (WIDE ? 2 : 1)
-#define VOLUME_PIXEL_BYTES (LABEL_SPAN * SUM_BYTES)
+#define PIXEL_WORDS (LABEL_SPAN * SUM_BYTES / 4)
+// The steps from one checkpoint to the next: as many as the registers hold on the way out. Each kernel
+// defines STRIDE, the steps that it takes at a time.
+#define ROW_STRIDE (LABELS <= 4 ? 4 : 16 / LABELS)
+#define COLUMN_STRIDE (LABELS <= 8 ? 4 : 2)
 #define ROUTE_STEPS (2 * LANES)
+#define CACHE_LINE_WORDS 32
 
 #define OUTSIDE_COST 13
 // Makes the padding's sums larger than any pixel's, so it never wins for the right image.
@@ -31,7 +36,7 @@ typedef struct {
 
 // A ring of the coming steps.
 typedef struct {
-    // The byte offsets of the front and back pixel's right codes, and then of their volumes.
+    // The word offsets of the front and back pixel's right codes, and then of their volumes.
     uint4 offsets[ROUTE_STEPS];
     // Their left codes; their slopes, with the top bit set if `bounds` matters; their P - P1.
     uint4 left[ROUTE_STEPS];
@@ -45,9 +50,19 @@ typedef struct {
     i32 first_inside, last_inside, outside_cost;
 } Visit;
 
-DEVICE i32 left_level(const Problem* problem, u32 x, u32 y) {
-    x = min(x, problem->slab.width - 1), y = min(y, problem->slab.height - 1);
-    return level_of(pixel_at(problem->left, problem->matching.value_bytes, x, y), problem->matching.level_shift);
+// It has no branch on the depth, so that all loads of a plan are in flight together.
+DEVICE i32 left_level(const Problem* problem, i32 x, i32 y) {
+    x = clamp(x, 0, (i32)problem->slab.width - 1), y = clamp(y, 0, (i32)problem->slab.height - 1);
+    const GLOBAL u8* pixel = ROW(problem->left, y) + problem->matching.value_bytes * x;
+    u32 skipped = (u32)(size_t)pixel % 4, word = load_constant((const GLOBAL u32*)(pixel - skipped));
+    u32 mask = (1u << (8 * problem->matching.value_bytes)) - 1;
+    return level_of(word >> (8 * skipped) & mask, problem->matching.level_shift);
+}
+
+DEVICE void prefetch_to_cache(const GLOBAL void* address) {
+#if NVIDIA_ARCH
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
 }
 
 // Arrives at column `x` of a slab's row, by a step of (dx, dy).
@@ -61,8 +76,8 @@ DEVICE Visit visit(const Problem* problem, u32 x, u32 row, i32 dx, i32 dy) {
     i32 right_x = (i32)x - matching.min_disparity;
 
     Visit visit;
-    visit.codes_offset = 4 * ((row * CODE_COPIES + copy) * (slab.padded_width + LABEL_SPAN) + x - copy);
-    visit.volume_offset = pixel * problem->axes * VOLUME_PIXEL_BYTES;
+    visit.codes_offset = (row * CODE_COPIES + copy) * (slab.padded_width + LABEL_SPAN) + x - copy;
+    visit.volume_offset = pixel * problem->axes * PIXEL_WORDS;
     visit.code = load_constant(problem->left_codes + pixel);
     visit.penalty = continues ? penalty : 0;
     visit.first_inside = clamp(right_x - (i32)slab.width + 1, 0, LABEL_SPAN);
@@ -84,19 +99,70 @@ DEVICE void plan_step(LOCAL Route* route, u32 step, Matching matching, Visit fro
                                      front.outside_cost + 0x10000 * back.outside_cost, 0);
 }
 
-// Whether the batch that starts at `step` is the time to plan the 32 steps from `step + 16`.
-DEVICE bool is_time_to_plan(u32 step) { return step % LANES == LANES / 2; }
+// Where the checkpoint of the horizontal stride that holds column `x` lies, in words.
+DEVICE u32 row_checkpoint(const Problem* problem, u32 x, u32 row) {
+    Slab slab = problem->slab;
+    return (2 * slab.half_rows * slab.padded_width * problem->axes + (row * slab.padded_width + x) / ROW_STRIDE) * PIXEL_WORDS;
+}
+
+// A vertical or diagonal line, by its column in the image's top row, or a row of the slab.
+typedef struct {
+    bool is_row;
+    u32 axis, index;
+} Line;
+
+// Line number `member` of a group of four. Their columns lie four apart, so that they read the same
+// copy of the codes.
+DEVICE Line column_line(Slab slab, u32 group, u32 member) {
+    u32 groups_per_axis = slab.padded_width / 4, index = group % groups_per_axis;
+    Line line = {false, group / groups_per_axis, index / 4 * 16 + index % 4 + 4 * member};
+    return line;
+}
+
+// The steps of a line's way in, or out, inside the slab.
+DEVICE u32 steps_of(Slab slab, Line line) { return line.is_row ? slab.padded_width / 2 : slab.half_rows; }
+
+// Plans the 32 steps from `first`. Those past the end repeat the last one.
+DEVICE void plan_steps(LOCAL Route* route, const Problem* problem, Lanes lanes, Line line, const bool outward, u32 first) {
+    Slab slab = problem->slab;
+    const u32 step = first + lanes.id, steps = steps_of(slab, line);
+    const i32 dx = line.is_row ? 1 : line.axis == 2 ? -1 : line.axis, dy = !line.is_row;
+    u32 position = min(step, steps - 1) + (outward ? steps : 0);
+    Visit visits[2];
+    UNROLL for (int back = 0; back < 2; back++) {
+        u32 row = line.is_row ? line.index : position, x = position;
+        if (!line.is_row) {
+            x = line.index + dx * (i32)(image_row(slab, row) % slab.padded_width);
+            x = min(x, min(x + slab.padded_width, x - slab.padded_width));
+        }
+        visits[back] = visit(problem, x, row, back ? -dx : dx, back ? -dy : dy);
+        visits[back].volume_offset += line.axis * PIXEL_WORDS;
+        if (line.is_row && !outward) visits[back].volume_offset = row_checkpoint(problem, x, row);
+        position = 2 * steps - 1 - position;
+    }
+    plan_step(route, step, problem->matching, visits[0], visits[1]);
+}
+
+// Called after each stride or batch. It plans 32 more steps before anything looks that far ahead.
+DEVICE void keep_planning(LOCAL Route* route, const Problem* problem, Lanes lanes, Line line, const bool outward, u32 step) {
+    if (step % LANES == BATCH) plan_steps(route, problem, lanes, line, outward, step + LANES - BATCH);
+    lanes_barrier();
+}
+
+// A row's two paths come upon new codes at opposite ends. Neighbouring columns share the work.
+DEVICE u32 piece_to_prefetch(Line line, Lanes lanes) {
+    return !line.is_row ? CACHE_LINE_WORDS * (line.index / 4 % LABELS) : lanes.id % 2 ? 0 : LABEL_SPAN - 1;
+}
 
 // Asks the cache for the batch after the one that starts at `step`: too few lines are in flight to
-// hide the latency of memory otherwise. It covers `volumes` volumes of each pixel.
-DEVICE void prefetch_batch(const LOCAL Route* route, Lanes lanes, u32 step, const GLOBAL u8* codes,
-                           const GLOBAL u8* first_volume, const int volumes) {
-#if NVIDIA_ARCH
+// hide the latency of memory otherwise. It covers one piece of each pixel's codes, and `count` volumes
+// of every `every`th pixel. Lane 4n + i looks after the nth step's offset number i.
+DEVICE void prefetch_batch(const LOCAL Route* route, Lanes lanes, u32 step, const GLOBAL u32* codes,
+                           const GLOBAL u32* volumes, const int count, const int every) {
     u32 offset = ((const LOCAL u32*)(route->offsets + (step + BATCH) % ROUTE_STEPS))[lanes.id];
-    bool is_volume = lanes.id & 2;
-    const GLOBAL u8* start = (is_volume ? first_volume : codes) + offset;
-    UNROLL for (int byte = 0; byte == 0 || byte < volumes * VOLUME_PIXEL_BYTES; byte += 128) {
-        if (is_volume ? volumes > 0 : byte == 0) asm volatile("prefetch.global.L2 [%0];" ::"l"(start + byte));
+    bool is_volume = lanes.id & 2, wants_volume = is_volume && count > 0 && lanes.id / 4 % every == every - 1;
+    const GLOBAL u32* start = (is_volume ? volumes : codes) + offset;
+    UNROLL for (int word = 0; word == 0 || word < count * PIXEL_WORDS; word += CACHE_LINE_WORDS) {
+        if (wants_volume || (!is_volume && word == 0)) prefetch_to_cache(start + word);
     }
-#endif
 }

@@ -1,99 +1,85 @@
+// Takes the horizontal paths out from the middle, and picks the winners.
+#define STRIDE ROW_STRIDE
 #include "stereo/sgm_winner.h"
 
-// The steps whose memory is on its way to registers.
-#define AHEAD (LABELS <= 8 ? 2 : 1)
 #define PATH_COUNT (2 * AXES + 2)
 
 typedef struct {
-    Problem problem;
-    u32 row, uniqueness;
-    const GLOBAL u8* right_codes;
-    GLOBAL u8* volumes;
-    GLOBAL u32* winners;
-    GLOBAL u32* right_winners;
-} Row;
+    Codes codes;
+    Sums checkpoint, columns[STRIDE][AXES];
+} Operands;
 
-DEVICE void plan_steps(LOCAL Route* route, const Row* row, Lanes lanes, u32 first) {
-    const Problem* problem = &row->problem;
-    u32 step = first + lanes.id, last = problem->slab.padded_width - 1, x = min(step, last);
-    plan_step(route, step, problem->matching, visit(problem, x, row->row, 1, 0), visit(problem, last - x, row->row, -1, 0));
-}
-
-DEVICE void load_volumes(Sums* sums, const int count, const GLOBAL u8* own_volumes, uint4 offsets) {
-    UNROLL for (int axis = 0; axis < count; axis++) load_sums(sums + axis, own_volumes + axis * VOLUME_PIXEL_BYTES, offsets);
-}
-
-// A lane reads back only sums that it wrote itself, so the two halves need no fence between them.
-DEVICE void walk_half(const Row* row, Paths* paths, LOCAL Route* route, LOCAL Tally* tally, Lanes lanes,
-                      const bool outward) {
-    const int volumes = outward ? AXES : 1;
-    const u32 length = row->problem.slab.padded_width / 2, start = outward ? length : 0;
-    const GLOBAL u8* own_codes = lane_codes(row->right_codes, lanes);
-    GLOBAL u8* own_volumes = row->volumes + LABELS * SUM_BYTES * lanes.id;
-    RightKeys right;
-    u32 missing[LABELS];
-    UNROLL for (int i = 0; i < LABELS; i++) {
-        right.front[i] = right.back[i] = NO_KEY;
-        missing[i] = paths->raise[i] == NO_LABEL ? both_halves(NO_SUM) : 0;
-    }
-    Codes codes[AHEAD];
-    Sums earlier[AHEAD][AXES];
-    uint4 offsets[AHEAD];
-    UNROLL for (int i = 0; i < AHEAD; i++) {
-        offsets[i] = route->offsets[start % ROUTE_STEPS + i];
-        load_codes(codes + i, own_codes, offsets[i]);
-        load_volumes(earlier[i], volumes, own_volumes, offsets[i]);
-    }
-
-    NO_UNROLL for (u32 batch = start; batch < start + length; batch += BATCH) {
-        if (is_time_to_plan(batch)) plan_steps(route, row, lanes, batch + LANES / 2);
-        lanes_barrier();
-        prefetch_batch(route, lanes, batch, row->right_codes + (lanes.id & 1 ? 0 : 4 * LABEL_SPAN - 4), row->volumes, volumes);
-        NO_UNROLL for (u32 first = batch % ROUTE_STEPS; first < batch % ROUTE_STEPS + BATCH; first += AHEAD) {
-            UNROLL for (int i = 0; i < AHEAD; i++) {
-                u32 costs[LABELS], added[LABELS], sums[LABELS];
-                uint4 next = route->offsets[(first + AHEAD) % ROUTE_STEPS + i];
-                matching_costs(costs, route, first + i, lanes, codes + i);
-                load_codes(codes + i, own_codes, next);
-                advance(paths, added, costs, route->left[first + i].w, lanes);
-                if (outward) {
-                    UNROLL for (int label = 0; label < LABELS; label++) {
-                        u32 sum = PATH_COUNT * costs[label] + added[label];
-                        UNROLL for (int axis = 0; axis < AXES; axis++) sum += sums_of_label(earlier[i] + axis, label);
-                        sums[label] = sum | missing[label];
-                    }
-                    tally_step(tally, first % BATCH + i, &right, sums, lanes);
-                } else {
-                    store_sums(added, earlier[i], true, own_volumes, offsets[i]);
-                }
-                load_volumes(earlier[i], volumes, own_volumes, next);
-                offsets[i] = next;
-            }
+// `checkpoints` is where the row's first one lies.
+DEVICE void load_operands(Operands* operands, const LOCAL Route* route, u32 first, u32 middle,
+                          const GLOBAL u32* own_codes, const GLOBAL u32* own_volumes, u32 checkpoints) {
+    const uint4 at = *offsets_at(route, first);
+    load_codes(&operands->codes, own_codes, offsets_at(route, first));
+    load_sums(&operands->checkpoint, own_volumes + (checkpoints + (middle + first) / STRIDE * PIXEL_WORDS),
+              own_volumes + (checkpoints + (middle - 1 - first) / STRIDE * PIXEL_WORDS));
+    UNROLL for (int step = 0; step < STRIDE; step++) {
+        UNROLL for (int axis = 0; axis < AXES; axis++) {
+            load_sums(&operands->columns[step][axis], own_volumes + at.z + (axis + step * AXES) * PIXEL_WORDS,
+                      own_volumes + at.w + (axis - step * AXES) * PIXEL_WORDS);
         }
-        if (outward) finish_batch(tally, lanes, &row->problem, row->uniqueness, batch, row->winners, row->right_winners);
     }
-    if (outward) finish_row(&right, lanes, row->problem.slab, row->right_winners);
 }
 
-KERNEL(sgm_rows) {
+// The checkpoints of the batch from `first`, if there is one: the front pixels' in the even lanes.
+DEVICE void prefetch_checkpoints(const GLOBAL u32* checkpoints, u32 first, u32 middle, Lanes lanes) {
+    u32 x = lanes.id % 2 ? middle - BATCH - first : middle + first, word = lanes.id / 2 * CACHE_LINE_WORDS;
+    if (first < middle && word < BATCH / STRIDE * PIXEL_WORDS) prefetch_to_cache(checkpoints + x / STRIDE * PIXEL_WORDS + word);
+}
+
+RESIDENT_KERNEL(sgm_rows, LABELS <= 8 ? 12 : 8) {
     SHARED Route route;
     SHARED Tally tally;
     DECLARE_LANES(lanes);
     DECLARE_SLAB(slab);
     DECLARE_MATCHING(matching);
-    Row row = {
-        {slab, matching, SOURCE(left), ARRAY(const u32, left_codes), AXES},
-        GROUP_X,
-        p.uniqueness,
-        ARRAY(const u8, right_codes),
-        ARRAY(u8, volumes),
-        ARRAY(u32, winners) + GROUP_X * slab.padded_width,
-        ARRAY(u32, right_winners) + GROUP_X * (slab.padded_width + 2 * LABEL_SPAN),
-    };
+    Problem problem = {slab, matching, SOURCE(left), ARRAY(const u32, left_codes), AXES};
+    const Line line = {true, 0, GROUP_X};
+    const u32 middle = slab.padded_width / 2, checkpoints = row_checkpoint(&problem, 0, line.index);
+    const GLOBAL u32* right_codes = ARRAY(const u32, right_codes);
+    const GLOBAL u32* volumes = ARRAY(const u32, volumes);
+    const GLOBAL u32* own_codes = lane_codes(right_codes, lanes);
+    const GLOBAL u32* own_volumes = lane_volumes(volumes, lanes);
+    GLOBAL u32* winners = ARRAY(u32, winners) + line.index * slab.padded_width;
+    GLOBAL u32* right_winners = ARRAY(u32, right_winners) + line.index * (slab.padded_width + 2 * LABEL_SPAN);
+
     Paths paths;
-    start_paths(&paths, lanes, matching);
-    plan_steps(&route, &row, lanes, 0);
+    RightKeys right;
+    Operands operands;
+    u32 missing[LABELS];
+    start_paths(&paths, lanes, matching, true, path_end(ARRAY(const u32, row_ends), slab, line, lanes));
+    UNROLL for (int i = 0; i < LABELS; i++) {
+        right.front[i] = right.back[i] = NO_KEY;
+        missing[i] = paths.raise[i] == NO_LABEL ? both_halves(NO_SUM) : 0;
+    }
+    plan_steps(&route, &problem, lanes, line, true, 0);
     lanes_barrier();
-    walk_half(&row, &paths, &route, &tally, lanes, false);
-    walk_half(&row, &paths, &route, &tally, lanes, true);
+    load_operands(&operands, &route, 0, middle, own_codes, own_volumes, checkpoints);
+    NO_UNROLL for (u32 batch = 0; batch < middle; batch += BATCH) {
+        prefetch_batch(&route, lanes, batch, right_codes + piece_to_prefetch(line, lanes), volumes, AXES, 1);
+        prefetch_checkpoints(volumes + checkpoints, batch + BATCH, middle, lanes);
+        NO_UNROLL for (u32 first = batch; first < batch + BATCH; first += STRIDE) {
+            Stride stride;
+            u32 replayed[LABELS], sums[STRIDE][LABELS] = {{0}};
+            unpack_sums(replayed, &operands.checkpoint);
+            UNROLL for (int i = 0; i < STRIDE * LABELS * AXES; i++) {
+                const int step = i / (LABELS * AXES), label = i % LABELS;
+                sums[step][label] += sums_of_label(&operands.columns[step][i / LABELS % AXES], label);
+            }
+            match_codes(&stride, &operands.codes, &route, first);
+            load_operands(&operands, &route, min(first + STRIDE, middle - STRIDE), middle, own_codes, own_volumes, checkpoints);
+            replace_outside_costs(&stride, &route, first, lanes);
+            walk_and_replay(sums, &paths, replayed, &stride, lanes);
+            UNROLL for (int step = 0; step < STRIDE; step++) {
+                UNROLL for (int i = 0; i < LABELS; i++) sums[step][i] = (PATH_COUNT * stride.costs[step][i] + sums[step][i]) | missing[i];
+                tally_step(&tally, first % BATCH + step, &right, sums[step], lanes);
+            }
+        }
+        keep_planning(&route, &problem, lanes, line, true, batch);
+        finish_batch(&tally, lanes, &problem, p.uniqueness, middle + batch, winners, right_winners);
+    }
+    finish_row(&right, lanes, slab, right_winners);
 }

@@ -63,7 +63,6 @@ DEVICE void finish_batch(LOCAL Tally* tally, Lanes lanes, const Problem* problem
                          GLOBAL u32* winners, GLOBAL u32* right_winners) {
     const u32 step = lanes.id % BATCH, role = lanes.id / BATCH, is_back = role % 2;
     const u32 x = is_back ? problem->slab.padded_width - 1 - first - step : first + step;
-    lanes_barrier();
     u32 key = ((const LOCAL u32*)(tally->keys + step))[role], label = key & 0xffff, least = key >> 16;
     u32 below = NO_SUM, above = NO_SUM;
     if (role < 2) {

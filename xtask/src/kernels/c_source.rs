@@ -51,6 +51,6 @@ fn declarations(spec: &KernelSpec) -> String {
         "typedef struct {{\n{fields}\n}} Params;\n\
          #define GROUP_WIDTH {width}\n\
          #define GROUP_HEIGHT {height}\n\
-         #define KERNEL(name) ENTRY({width}, {height}) name({buffers}const Params p)\n"
+         #define ARGUMENTS {buffers}const Params p\n"
     )
 }

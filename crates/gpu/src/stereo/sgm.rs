@@ -3,7 +3,7 @@
 use gpumat_core::backend::Buffer;
 use gpumat_core::stereo::{SgmParams, SgmPaths};
 use gpumat_core::{Error, RawMat, Result, Size};
-use gpumat_kernels::stereo::{SgmCheck, SgmCodes, SgmColumns, SgmRows};
+use gpumat_kernels::stereo::{SgmCheck, SgmCodes, SgmColumns, SgmInward, SgmRows};
 
 use crate::driver::Limits;
 use crate::launch::bind;
@@ -11,6 +11,7 @@ use crate::pool::GpuBuffer;
 use crate::stream::GpuStream;
 
 const LANES: usize = 32;
+const LINES_PER_GROUP: usize = SgmColumns::SPEC.group[1] as usize;
 /// The steps that a line takes at a time. Half a line and half a slab are multiples of it.
 const BATCH: usize = 8;
 
@@ -20,7 +21,7 @@ pub(super) struct Plan {
     padded: Size,
     /// The labels that one lane holds.
     labels: usize,
-    /// Whether the sums of up to three paths need 16 bits.
+    /// Whether the additions of two paths need 16 bits.
     wide: bool,
     /// The axes besides the horizontal one. Each has a volume.
     axes: usize,
@@ -34,7 +35,7 @@ impl Plan {
         let mut plan = Self {
             padded: Size::new(padded[0], padded[1]),
             labels: params.disparities.div_ceil(LANES).next_power_of_two().max(2),
-            wide: 3 * params.p2 > 255,
+            wide: 2 * params.p2 > 255,
             axes: if params.paths == SgmPaths::Eight { 3 } else { 1 },
             half_rows: 0,
         };
@@ -51,6 +52,11 @@ impl Plan {
         LANES * self.labels
     }
 
+    /// The steps from one horizontal checkpoint to the next, as in `sgm_route.h`.
+    fn row_stride(&self) -> usize {
+        (16 / self.labels).min(4)
+    }
+
     /// The shifted copies of the right image's codes.
     fn copies(&self) -> usize {
         self.labels.min(4)
@@ -61,19 +67,21 @@ impl Plan {
     }
 
     /// What one row takes in each buffer of a [`Slab`], in the order of its fields.
-    fn row_bytes(&self) -> [usize; 5] {
+    fn row_bytes(&self) -> [usize; 6] {
         let (width, span) = (self.padded.width, self.label_span());
-        let volumes = self.axes * width * span * if self.wide { 2 } else { 1 };
+        let volume = width * span * if self.wide { 2 } else { 1 };
+        let volumes = self.axes * volume + volume / self.row_stride();
         [
             4 * width,
             4 * self.copies() * self.right_width(),
             volumes,
+            4 * span,
             4 * width,
             4 * (width + 2 * span),
         ]
     }
 
-    fn path_end_bytes(&self) -> usize {
+    fn column_end_bytes(&self) -> usize {
         4 * self.axes * self.padded.width * self.label_span()
     }
 
@@ -81,7 +89,7 @@ impl Plan {
         let row_bytes = self.row_bytes().iter().sum::<usize>() as u64;
         row_bytes
             .saturating_mul(self.padded.height as u64)
-            .saturating_add(self.path_end_bytes() as u64)
+            .saturating_add(self.column_end_bytes() as u64)
     }
 }
 
@@ -92,6 +100,8 @@ struct Slab {
     left_codes: GpuBuffer,
     right_codes: GpuBuffer,
     volumes: GpuBuffer,
+    /// The costs at which the horizontal paths reached the middle.
+    row_ends: GpuBuffer,
     winners: GpuBuffer,
     right_winners: GpuBuffer,
 }
@@ -100,8 +110,8 @@ pub(super) struct Memory {
     plan: Plan,
     /// From the image's top and bottom edge to its middle.
     slabs: Vec<Slab>,
-    /// The costs at which each path left the previous slab.
-    path_ends: GpuBuffer,
+    /// The costs at which the other paths left the previous slab.
+    column_ends: GpuBuffer,
 }
 
 impl Memory {
@@ -115,7 +125,7 @@ impl Memory {
         let middle = plan.padded.height / 2;
         let slab = |first_row: usize| {
             let half_rows = plan.half_rows.min(middle - first_row);
-            let [left_codes, right_codes, volumes, winners, right_winners] =
+            let [left_codes, right_codes, volumes, row_ends, winners, right_winners] =
                 plan.row_bytes().map(|bytes| 2 * half_rows * bytes);
             Ok(Slab {
                 first_row: first_row as u32,
@@ -123,6 +133,7 @@ impl Memory {
                 volumes: stream.buffer(volumes)?,
                 left_codes: stream.buffer(left_codes)?,
                 right_codes: stream.buffer(right_codes)?,
+                row_ends: stream.buffer(row_ends)?,
                 winners: stream.buffer(winners)?,
                 right_winners: stream.buffer(right_winners)?,
             })
@@ -132,7 +143,7 @@ impl Memory {
             let reason = format!("cannot match rows of {} pixels", plan.padded.width);
             return Err(Error::Unsupported { operation: "sgm", device: info.to_string(), reason });
         }
-        Ok(Self { plan, slabs, path_ends: stream.buffer(plan.path_end_bytes())? })
+        Ok(Self { plan, slabs, column_ends: stream.buffer(plan.column_end_bytes())? })
     }
 }
 
@@ -149,13 +160,13 @@ pub(super) fn run(
         Some(memory) => kept.insert(memory),
         None => kept.insert(Memory::new(stream, plan)?),
     };
-    let frame = Frame { stream, params, plan, left, path_ends: &memory.path_ends };
+    let frame = Frame { stream, params, plan, left, column_ends: &memory.column_ends };
     for slab in &memory.slabs {
         frame.codes(slab, right)?;
-        frame.columns(slab, false)?;
+        frame.inward(slab)?;
     }
     for slab in memory.slabs.iter().rev() {
-        frame.columns(slab, true)?;
+        frame.columns(slab)?;
         frame.rows(slab)?;
     }
     memory.slabs.iter().try_for_each(|slab| frame.check(slab, dst))
@@ -167,7 +178,7 @@ struct Frame<'a> {
     params: &'a SgmParams,
     plan: Plan,
     left: &'a RawMat,
-    path_ends: &'a GpuBuffer,
+    column_ends: &'a GpuBuffer,
 }
 
 impl Frame<'_> {
@@ -203,23 +214,42 @@ impl Frame<'_> {
         self.stream.launch(kernel, [self.plan.right_width(), 2 * slab.half_rows as usize / BATCH])
     }
 
-    fn columns(&self, slab: &Slab, outward: bool) -> Result<()> {
+    fn column_groups(&self) -> usize {
+        self.plan.axes * self.plan.padded.width / LINES_PER_GROUP
+    }
+
+    fn inward(&self, slab: &Slab) -> Result<()> {
+        let kernel = SgmInward {
+            left: bind(self.left),
+            left_codes: slab.left_codes.bind(),
+            right_codes: slab.right_codes.bind(),
+            volumes: slab.volumes.bind(),
+            row_ends: slab.row_ends.bind(),
+            column_ends: self.column_ends.bind(),
+            labels: self.plan.labels as u32,
+            wide: self.plan.wide.into(),
+            axes: self.plan.axes as u32,
+            shape: self.shape(slab),
+            matching: self.matching(),
+        };
+        let row_groups = 2 * slab.half_rows as usize / LINES_PER_GROUP;
+        self.stream.launch_groups(kernel, [row_groups + self.column_groups(), 1])
+    }
+
+    fn columns(&self, slab: &Slab) -> Result<()> {
         let kernel = SgmColumns {
             left: bind(self.left),
             left_codes: slab.left_codes.bind(),
             right_codes: slab.right_codes.bind(),
             volumes: slab.volumes.bind(),
-            path_ends: self.path_ends.bind(),
+            column_ends: self.column_ends.bind(),
             labels: self.plan.labels as u32,
             wide: self.plan.wide.into(),
-            outward: outward.into(),
             axes: self.plan.axes as u32,
             shape: self.shape(slab),
             matching: self.matching(),
         };
-        let lines_per_group = SgmColumns::SPEC.group[1] as usize;
-        self.stream
-            .launch_groups(kernel, [self.plan.padded.width / lines_per_group, self.plan.axes])
+        self.stream.launch_groups(kernel, [self.column_groups(), 1])
     }
 
     fn rows(&self, slab: &Slab) -> Result<()> {
@@ -228,6 +258,7 @@ impl Frame<'_> {
             left_codes: slab.left_codes.bind(),
             right_codes: slab.right_codes.bind(),
             volumes: slab.volumes.bind(),
+            row_ends: slab.row_ends.bind(),
             winners: slab.winners.bind(),
             right_winners: slab.right_winners.bind(),
             labels: self.plan.labels as u32,
