@@ -93,6 +93,7 @@ fn atomic_add<B>(at: u32, value: u32) -> u32 { return atomicAdd(&B##_atomics[at 
 fn atomic_min<B>(at: u32, value: u32) -> u32 { return atomicMin(&B##_atomics[at / 4], value); }
 fn atomic_max<B>(at: u32, value: u32) -> u32 { return atomicMax(&B##_atomics[at / 4], value); }
 fn atomic_or<B>(at: u32, value: u32) -> u32 { return atomicOr(&B##_atomics[at / 4], value); }
+fn atomic_xor<B>(at: u32, value: u32) -> u32 { return atomicXor(&B##_atomics[at / 4], value); }
 
 // Drivers fuse and reorder float arithmetic, but not across a zero that they cannot see.
 fn rounded(value: f32) -> f32 { return as_float(as_uint(value) | p.zero); }

@@ -33,12 +33,14 @@ pub struct Options {
     nvrtc: Option<PathBuf>,
 }
 
+type Compile<'a> = Box<dyn Fn(&str) -> Result<String> + Send + Sync + 'a>;
+
 /// One file of `kernels/generated`, where it lies gzipped.
 struct Output<'a> {
     name: String,
     /// Everything that its contents depend on.
     input: String,
-    compile: Box<dyn Fn(&str) -> Result<String> + Send + Sync + 'a>,
+    compile: Compile<'a>,
 }
 
 pub fn run(root: &Path, options: &Options) -> Result<()> {
