@@ -3,7 +3,6 @@
 use std::io::{BufRead, ErrorKind, Seek, Write};
 
 use gpumat_core::{Depth, HostMat, HostView, Pixel, PixelType, Size};
-use image::codecs::pnm::{GraymapHeader, PixmapHeader, PnmEncoder, PnmHeader, SampleEncoding};
 use image::codecs::{bmp, jpeg, png, tiff, webp};
 use image::metadata::Orientation;
 use image::{ColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits};
@@ -49,6 +48,8 @@ pub(crate) fn decode(reader: impl BufRead + Seek) -> Result<HostMat, Cause> {
         return Ok(mat);
     }
     reader.rewind()?;
+    let is_grey_bmp = format == ImageFormat::Bmp && has_grey_palette(&mut reader)?;
+    reader.rewind()?;
 
     let mut reader = ImageReader::with_format(reader, format);
     let mut limits = Limits::default();
@@ -69,6 +70,10 @@ pub(crate) fn decode(reader: impl BufRead + Seek) -> Result<HostMat, Cause> {
 
     let mut mat = allocate(size, PixelType::new(depth, channels)?)?;
     decoder.read_image(mat.bytes_mut()).map_err(explain)?;
+    if is_grey_bmp {
+        let grey = mat.bytes().iter().copied().step_by(channels).collect();
+        return Ok(HostMat::from_values::<u8>(grey, size, 1)?);
+    }
     if orientation == Orientation::NoTransforms {
         return Ok(mat);
     }
@@ -92,6 +97,13 @@ fn explain(error: ImageError) -> Cause {
         ImageError::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof => CUT_SHORT.into(),
         other => other.into(),
     }
+}
+
+/// BMP stores grey as a palette, which its decoder expands to RGB.
+fn has_grey_palette(reader: impl BufRead + Seek) -> Result<bool, Cause> {
+    let decoder = bmp::BmpDecoder::new(reader).map_err(explain)?;
+    let is_grey = |&[red, green, blue]: &[u8; 3]| red == green && green == blue;
+    Ok(decoder.get_palette().is_some_and(|palette| palette.iter().all(is_grey)))
 }
 
 /// Whether a JPEG reaches its end marker. Its decoder would paint what is missing grey.
@@ -145,20 +157,18 @@ pub(crate) fn encode(
         Format::WebP => {
             webp::WebPEncoder::new_lossless(writer).write_image(bytes, width, height, color)
         }
-        _ => PnmEncoder::new(writer)
-            .with_header(pnm_header(mat))
-            .write_image(bytes, width, height, color),
+        _ => return Ok(encode_pnm(writer, mat)?),
     }?)
 }
 
-/// Left to itself the encoder writes PAM, which few programs read.
-fn pnm_header(mat: HostView<'_>) -> PnmHeader {
-    let (width, height, encoding) =
-        (mat.width() as u32, mat.height() as u32, SampleEncoding::Binary);
-    let maxval = if mat.depth() == Depth::U8 { 255 } else { 65535 };
-    if mat.channels() == 1 {
-        GraymapHeader { encoding, width, height, maxwhite: maxval }.into()
-    } else {
-        PixmapHeader { encoding, width, height, maxval }.into()
+/// The `image` crate writes no 16-bit PPM.
+fn encode_pnm(writer: &mut impl Write, mat: HostView<'_>) -> std::io::Result<()> {
+    let magic = if mat.channels() == 1 { "P5" } else { "P6" };
+    let maximum = if mat.depth() == Depth::U8 { 255 } else { 65535 };
+    write!(writer, "{magic}\n{} {}\n{maximum}\n", mat.width(), mat.height())?;
+    if mat.depth() == Depth::U8 {
+        return writer.write_all(mat.bytes());
     }
+    let values: &[u16] = bytemuck::cast_slice(mat.bytes());
+    values.iter().try_for_each(|value| writer.write_all(&value.to_be_bytes()))
 }

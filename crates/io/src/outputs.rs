@@ -108,6 +108,9 @@ impl Target {
     }
 
     fn resolve(name: &Path) -> Result<Self, Cause> {
+        if name.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err("it is the name of a folder".into());
+        }
         let (file, permissions) = match fs::metadata(name) {
             Ok(found) if found.is_dir() => return Err("it is a folder".into()),
             Ok(found) if !found.is_file() => return Err("it is not an ordinary file".into()),

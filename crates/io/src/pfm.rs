@@ -9,26 +9,27 @@ use crate::error::Cause;
 use crate::raw::{self, HOST_IS_BIG_ENDIAN};
 
 const MAX_HEADER_BYTES: u64 = 256;
+const NOT_PFM: &str = "it has no PFM header: Pf or PF, then the width, height and scale";
 
 pub(crate) fn decode(mut reader: impl BufRead + Seek) -> Result<HostMat, Cause> {
-    let mut header = reader.by_ref().take(MAX_HEADER_BYTES);
-    let channels = match word(&mut header)?.as_str() {
+    let [magic, width, height, scale] = read_header(&mut reader)?;
+    let channels = match magic.as_str() {
         "Pf" => 1,
         "PF" => 3,
-        _ => return Err("it is not a PFM file, which starts with Pf or PF".into()),
+        _ => return Err(NOT_PFM.into()),
     };
-    let size = Size::new(number(&mut header, "width")?, number(&mut header, "height")?);
+    let size = Size::new(number(&width, "width")?, number(&height, "height")?);
     // Only the sign counts: Middlebury's files have a scale of 1/255 and yet hold plain pixels.
-    let scale: f64 = number(&mut header, "scale")?;
+    let scale: f64 = number(&scale, "scale")?;
     if scale == 0.0 || scale.is_nan() {
         return Err(format!("its scale is {scale}, which gives no byte order").into());
     }
 
     let pixel_type = PixelType::new(Depth::F32, channels)?;
     let mut mat = raw::read_pixels(&mut reader, size, pixel_type, scale > 0.0)?;
-    // Spare bytes mean that the pixels do not start where they were read.
+    // Anything but a last line end means that the header does not describe these pixels.
     let spare = raw::bytes_left(&mut reader)?;
-    if spare > 0 {
+    if spare > 2 || !reader.fill_buf()?.trim_ascii().is_empty() {
         return Err(format!("it has {spare} more bytes than {size} of {pixel_type} takes").into());
     }
     let row_bytes = mat.layout().row_bytes().max(1);
@@ -39,23 +40,16 @@ pub(crate) fn decode(mut reader: impl BufRead + Seek) -> Result<HostMat, Cause> 
     Ok(mat)
 }
 
-/// The next word. It takes the one space or line end after it too, since pixels may follow.
-fn word(header: &mut impl BufRead) -> Result<String, Cause> {
-    let mut word = String::new();
-    for byte in header.bytes() {
-        match byte? {
-            b'\r' => {}
-            byte if !byte.is_ascii_whitespace() => word.push(byte.into()),
-            _ if word.is_empty() => {}
-            _ => break,
-        }
-    }
-    Ok(word)
+/// The header's four words. The pixels start after the line that holds the last.
+fn read_header(reader: &mut impl BufRead) -> Result<[String; 4], Cause> {
+    let (mut reader, mut text) = (reader.take(MAX_HEADER_BYTES), String::new());
+    while text.split_whitespace().count() < 4 && reader.read_line(&mut text).unwrap_or(0) > 0 {}
+    let words: Vec<_> = text.split_whitespace().map(String::from).collect();
+    Ok(words.try_into().or(Err(NOT_PFM))?)
 }
 
-fn number<T: FromStr>(header: &mut impl BufRead, name: &str) -> Result<T, Cause> {
-    let word = word(header)?;
-    word.parse().map_err(|_| format!("its PFM header has {word:.20?} for the {name}").into())
+fn number<T: FromStr>(word: &str, name: &str) -> Result<T, Cause> {
+    word.parse().map_err(|_| format!("its PFM header has {word:?} for the {name}").into())
 }
 
 pub(crate) fn encode(writer: &mut impl Write, mat: HostView<'_>) -> Result<(), Cause> {
