@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use gpumat::{Layout, Pixel, Size};
+use gpumat::Size;
+
+const MAX_SIDE: usize = 1 << 28;
 
 /// Parses `WIDTHxHEIGHT`.
 pub fn parse_size(text: &str) -> Result<Size, String> {
@@ -12,7 +14,9 @@ pub fn parse_size(text: &str) -> Result<Size, String> {
         .and_then(|(width, height)| Some(Size::new(width.parse().ok()?, height.parse().ok()?)));
     let size = size.filter(|size| !size.is_empty());
     let size = size.ok_or("it must be WIDTHxHEIGHT, such as 1920x1080, and at least 1x1")?;
-    Layout::packed(size, u8::TYPE).map(|_| size).map_err(|error| error.to_string())
+    // The bound leaves room to multiply the area by a pixel's bytes.
+    let fits = size.width.max(size.height) <= MAX_SIDE;
+    if fits { Ok(size) } else { Err(format!("each side must be at most {MAX_SIDE}")) }
 }
 
 /// Two input files must have one size.

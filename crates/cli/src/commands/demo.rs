@@ -12,19 +12,26 @@ use super::stereo::picture;
 use crate::arguments::parse_size;
 use crate::console::print;
 use crate::device::DeviceChoice;
-use crate::failure::name_option;
 
 const FILES: [&str; 5] = ["left.png", "right.png", "disparity.png", "disparity.pfm", "truth.pfm"];
+/// A larger scene has more disparities than the matcher can try.
+const MAX_SIZE: Size = Size::new(7680, 4320);
 
 #[derive(Args)]
 pub struct Demo {
     /// The folder to write to
     #[arg(short, long, value_name = "DIR", default_value = "gpumat-demo")]
     output: PathBuf,
-    /// The size of the images
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
+    /// The size of the images, up to 7680x4320
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_scene_size)]
     #[arg(default_value_t = Scene::DEFAULT_SIZE)]
     size: Size,
+}
+
+fn parse_scene_size(text: &str) -> Result<Size, String> {
+    let size = parse_size(text)?;
+    let fits = size.width <= MAX_SIZE.width && size.height <= MAX_SIZE.height;
+    if fits { Ok(size) } else { Err(format!("it must be at most {MAX_SIZE}")) }
 }
 
 impl Demo {
@@ -39,8 +46,7 @@ impl Demo {
         let scene = Scene::render(self.size)?;
         let (left, right) = (stream.upload(&scene.left)?, stream.upload(&scene.right)?);
         let params = SgmParams { disparities: scene.disparities, ..Default::default() };
-        let options = [("disparities", "the number of disparities at this --size")];
-        let mut sgm = Sgm::new(stream.device(), params).map_err(name_option(&options))?;
+        let mut sgm = Sgm::new(stream.device(), params)?;
         let mut run = || -> Result<_> {
             let start = Instant::now();
             let matched = sgm.compute(&stream, &left, &right)?;

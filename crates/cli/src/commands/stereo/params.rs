@@ -18,14 +18,13 @@ pub const OPTION_NAMES: &[(&str, &str)] = &[
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Method {
-    /// Semi-global matching
     Sgm,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Matching")]
 pub struct MatchOptions {
-    /// The matcher
+    /// The matcher: sgm is semi-global matching
     #[arg(long, value_enum, default_value = "sgm")]
     method: Method,
     /// How many disparities to try, up to 512

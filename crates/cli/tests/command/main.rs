@@ -1,0 +1,8 @@
+//! The `gpumat` binary, run as a user runs it.
+
+mod bench;
+mod demo;
+mod devices;
+mod sandbox;
+mod score;
+mod stereo;
