@@ -129,4 +129,13 @@ crate::spec::kernels! {
         constants: [value_bytes] in [[1], [2]],
         params: { width: u32, height: u32, pixels_per_step: f32, invalid_bits: u32 },
     }
+
+    /// Turns 4 disparities a thread into points or depths.
+    Reproject = reproject {
+        group: [32, 4],
+        reads: [src],
+        writes: [dst],
+        constants: [value_bytes, channels] in [[1, 1], [1, 3], [1, 4], [2, 1], [2, 3], [2, 4]],
+        params: { width: u32, height: u32, least_w: f32, q: [f32; 16] },
+    }
 }

@@ -2,6 +2,7 @@ mod export;
 mod inputs;
 mod refine;
 mod refusals;
+mod reproject;
 mod scenes;
 mod sgm;
 mod sgm_reuse;

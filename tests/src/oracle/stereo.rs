@@ -199,3 +199,10 @@ pub fn color(value: i16, min: i64, count: i64, unit: i64) -> [u8; 4] {
     let ramp = |z: i64| (255 * z.clamp(0, 60) / 60) as u8;
     [ramp(120 - hue), ramp(hue.min(240 - hue)), ramp(hue - 120), 255]
 }
+
+/// The point that `q` gives for a pixel and its stored value, or three NaNs.
+pub fn point(q: &[[f64; 4]; 4], (x, y): (usize, usize), value: i16, unit: u32) -> [f64; 3] {
+    let input = [x as f64, y as f64, f64::from(value) / f64::from(unit), 1.0];
+    let [x, y, z, w] = q.map(|row| row.iter().zip(input).map(|(a, b)| a * b).sum::<f64>());
+    if value == INVALID || w == 0.0 { [f64::NAN; 3] } else { [x / w, y / w, z / w] }
+}

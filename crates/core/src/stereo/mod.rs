@@ -2,10 +2,12 @@
 
 mod disparity;
 mod refine;
+mod reproject;
 mod sgm;
 
 pub use disparity::{Disparity, DisparityScale, INVALID_DISPARITY};
 pub use refine::{MedianParams, SpeckleParams, check_weighted_median};
+pub use reproject::Reprojection;
 pub use sgm::{SgmParams, SgmPaths};
 
 use crate::backend::Scratch;
@@ -68,4 +70,8 @@ pub trait StereoOps {
         invalid: f32,
         dst: &mut RawMat,
     ) -> Result<()>;
+
+    /// The points of a u8 or i16 map, into f32: Z for one channel, X, Y and Z for three, and a 1
+    /// after them for four.
+    fn reproject(&self, src: &RawMat, q: &Reprojection, dst: &mut RawMat) -> Result<()>;
 }

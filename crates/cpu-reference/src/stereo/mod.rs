@@ -1,6 +1,7 @@
 mod export;
 mod fill;
 mod median;
+mod reproject;
 mod sgm;
 mod speckles;
 #[cfg(test)]
@@ -9,7 +10,7 @@ mod workspace;
 
 use gpumat_core::backend::{Buffer, Scratch};
 use gpumat_core::color::ChannelOrder;
-use gpumat_core::stereo::{DisparityScale, MedianParams, SgmParams, StereoOps};
+use gpumat_core::stereo::{DisparityScale, MedianParams, Reprojection, SgmParams, StereoOps};
 use gpumat_core::{Depth, RawMat, Result, Size};
 
 use crate::device::CpuStream;
@@ -103,6 +104,14 @@ impl StereoOps for CpuStream {
         match src.depth() {
             Depth::U8 => export::pixels::<u8>(Rows::of(src), scale, invalid, RowsMut::of(dst)),
             _ => export::pixels::<i16>(Rows::of(src), scale, invalid, RowsMut::of(dst)),
+        }
+        Ok(())
+    }
+
+    fn reproject(&self, src: &RawMat, q: &Reprojection, dst: &mut RawMat) -> Result<()> {
+        match src.depth() {
+            Depth::U8 => reproject::run::<u8>(self.simd, Rows::of(src), q, dst),
+            _ => reproject::run::<i16>(self.simd, Rows::of(src), q, dst),
         }
         Ok(())
     }

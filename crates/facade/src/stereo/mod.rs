@@ -3,6 +3,7 @@ mod dense;
 mod export;
 mod matcher;
 mod refine;
+mod reproject;
 mod score;
 mod sgm;
 

@@ -3,9 +3,11 @@ mod speckles;
 
 use gpumat_core::backend::Scratch;
 use gpumat_core::color::ChannelOrder;
-use gpumat_core::stereo::{DisparityScale, MedianParams, SgmParams, StereoOps};
+use gpumat_core::stereo::{DisparityScale, MedianParams, Reprojection, SgmParams, StereoOps};
 use gpumat_core::{RawMat, Result, Size};
-use gpumat_kernels::stereo::{ColorDisparity, DisparityToPixels, FillHoles, WeightedMedian};
+use gpumat_kernels::stereo::{
+    ColorDisparity, DisparityToPixels, FillHoles, Reproject, WeightedMedian,
+};
 
 use crate::launch::bind;
 use crate::stream::GpuStream;
@@ -106,6 +108,20 @@ impl StereoOps for GpuStream {
             height: src.height() as u32,
             pixels_per_step: 1.0 / scale.unit() as f32,
             invalid_bits: invalid.to_bits(),
+        };
+        self.launch(kernel, [src.width().div_ceil(4), src.height()])
+    }
+
+    fn reproject(&self, src: &RawMat, q: &Reprojection, dst: &mut RawMat) -> Result<()> {
+        let kernel = Reproject {
+            src: bind(src),
+            dst: bind(dst),
+            value_bytes: src.depth().bytes() as u32,
+            channels: dst.channels() as u32,
+            width: src.width() as u32,
+            height: src.height() as u32,
+            least_w: Reprojection::LEAST_W,
+            q: bytemuck::cast(q.rows),
         };
         self.launch(kernel, [src.width().div_ceil(4), src.height()])
     }

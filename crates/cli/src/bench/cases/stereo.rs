@@ -25,6 +25,16 @@ pub fn add(cases: &mut Cases) {
         cases.add("draw_color_disp", size, "i16c1->u8c4", 6 * size.area(), move |bench| {
             time_color(bench, &*bench.content.stretched_disparity(size)?)
         });
+        cases.add("reproject_to_3d", size, "i16c1->f32c3", 14 * size.area(), move |bench| {
+            let (stream, map) = (bench.stream, bench.content.stretched_disparity(size)?);
+            let (cx, cy) = (size.width as f64 / 2.0, size.height as f64 / 2.0);
+            let w = [0.0, 0.0, 10.0, 0.0];
+            let q = [[1.0, 0.0, 0.0, -cx], [0.0, 1.0, 0.0, -cy], [0.0, 0.0, 0.0, 2.0 * cx], w];
+            bench.time(
+                || Ok((copy_map(stream, &map)?, stream.zeros::<[f32; 3]>(size)?)),
+                |(src, dst)| stream.reproject_to_3d_into(src, &q, dst),
+            )
+        });
     }
 }
 
