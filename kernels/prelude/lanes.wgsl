@@ -20,6 +20,9 @@ fn word_sum(a: u32, b: u32) -> u32 { return a + b; }
 // The value of lane `lane`, modulo 32.
 fn lanes_get(value: u32, lane: u32) -> u32 { return subgroupShuffle(value, FIRST_LANE + lane % LANES); }
 
+// `upward` of the lane below and `downward` of the lane above, modulo 32.
+fn lanes_neighbours(upward: u32, downward: u32) -> vec2u { return vec2(lanes_get(upward, LANE - 1), lanes_get(downward, LANE + 1)); }
+
 // A bit for each lane whose condition holds.
 fn lanes_ballot(condition: bool) -> u32 { return subgroupBallot(condition)[FIRST_LANE / LANES]; }
 
@@ -41,27 +44,34 @@ fn lanes_halves_min(value: u32) -> u32 {
 
 #else
 
-var<workgroup> lanes_exchange: array<u32, LANES * GROUP_HEIGHT>;
+#define GROUP_THREADS (LANES * GROUP_HEIGHT)
 
-fn lanes_get(value: u32, lane: u32) -> u32 {
-    lanes_exchange[THREAD_INDEX] = value;
+// Exchanges use its halves in turn, so that each needs only one barrier.
+var<workgroup> lanes_exchange: array<vec2u, 2 * GROUP_THREADS>;
+var<private> lanes_turn: u32;
+
+// Gives the place of the lane's own values, once all lanes have written theirs.
+fn lanes_publish(values: vec2u) -> u32 {
+    lanes_turn ^= GROUP_THREADS;
+    lanes_exchange[lanes_turn + THREAD_INDEX] = values;
     group_barrier();
-    let result = lanes_exchange[THREAD_INDEX - LANE + lane % LANES];
-    group_barrier();
-    return result;
+    return lanes_turn + THREAD_INDEX;
+}
+
+fn lanes_get(value: u32, lane: u32) -> u32 { return lanes_exchange[lanes_publish(vec2(value)) - LANE + lane % LANES].x; }
+
+fn lanes_neighbours(upward: u32, downward: u32) -> vec2u {
+    let first = lanes_publish(vec2(upward, downward)) - LANE;
+    return vec2(lanes_exchange[first + (LANE - 1) % LANES].x, lanes_exchange[first + (LANE + 1) % LANES].y);
 }
 
 // Each lane combines four values, and then eight of those results.
 fn lanes_reduce<COMBINE>(own: u32) -> u32 {
     var value = own;
-    lanes_exchange[THREAD_INDEX] = value;
-    group_barrier();
-    UNROLL for (var i = 1u; i < 4; i++) { value = COMBINE(value, lanes_exchange[THREAD_INDEX ^ i]); }
-    group_barrier();
-    lanes_exchange[THREAD_INDEX] = value;
-    group_barrier();
-    UNROLL for (var i = 4u; i < LANES; i += 4) { value = COMBINE(value, lanes_exchange[THREAD_INDEX ^ i]); }
-    group_barrier();
+    var at = lanes_publish(vec2(value));
+    UNROLL for (var i = 1u; i < 4; i++) { value = COMBINE(value, lanes_exchange[at ^ i].x); }
+    at = lanes_publish(vec2(value));
+    UNROLL for (var i = 4u; i < LANES; i += 4) { value = COMBINE(value, lanes_exchange[at ^ i].x); }
     return value;
 }
 

@@ -1,0 +1,125 @@
+// One stride of a line's two paths.
+#include "stereo/sgm_sums.wgsl"
+
+// Above the cost of any label that exists, and still far from overflow.
+#define NO_LABEL 0x4000
+#define BIAS 0x400
+
+struct Paths { costs: Labels, least: Pair }
+struct Codes { front: array<u32, LABELS>, back: array<u32, LABELS> }
+
+var<private> paths: Paths;
+// Raises each cost by P1, so that `least + P - P1` is never negative, or else by NO_LABEL.
+var<private> raise: Labels;
+// The right codes that the lane's labels meet in the coming stride, the highest label's first.
+var<private> codes: array<Codes, STRIDE>;
+// The present stride.
+var<private> costs: array<Labels, STRIDE>;
+var<private> penalties: array<Pair, STRIDE>;
+var<private> leaves_image: bool;
+
+fn label_exists(i: u32) -> bool { return LABELS * LANE + i < u32(DISPARITIES); }
+
+fn paths_with(path_costs: Labels) -> Paths {
+    var least = path_costs[0];
+    UNROLL for (var i = 1; i < LABELS; i++) { least = pair_min(least, path_costs[i]); }
+    return Paths(path_costs, lanes_pair_min(least));
+}
+
+// Where the lane keeps its costs between launches.
+fn path_end<B>() -> u32 { return START(B) + 4 * ((line.axis * PADDED_WIDTH + line.index) * LABEL_SPAN + LABELS * LANE); }
+
+fn start_paths<B>(resume: bool) {
+    UNROLL for (var i = 0u; i < LABELS; i++) { raise[i] = both(select(NO_LABEL, P1 + BIAS, label_exists(i))); }
+    var start = raise;
+    if resume {
+        let words = load_words<B, LABELS>(path_end<B>());
+        UNROLL for (var i = 0; i < LABELS; i++) { start[i] = to_pair(words[i]); }
+    }
+    paths = paths_with(start);
+}
+
+fn end_paths<B>() {
+    var words: array<u32, LABELS>;
+    UNROLL for (var i = 0; i < LABELS; i++) { words[i] = to_word(paths.costs[i]); }
+    store_words<B, LABELS>(words, path_end<B>());
+}
+
+// Higher labels lie further left.
+fn load_codes(first: u32) {
+    let own = START(right_codes) + 4 * (LABEL_SPAN - LABELS - LABELS * LANE);
+    UNROLL for (var step = 0u; step < STRIDE; step++) {
+        let at = own + STEP(first, step).offsets.xy;
+        codes[step] = Codes(load_words<right_codes, LABELS>(at.x), load_words<right_codes, LABELS>(at.y));
+    }
+}
+
+// The costs as if every label were inside the right image.
+fn match_codes(first: u32) {
+    var flags = 0u;
+    UNROLL for (var step = 0u; step < STRIDE; step++) {
+        let own = STEP(first, step).left;
+        flags |= own.z;
+        penalties[step] = to_pair(own.w) - both(P1);
+        let origin = both(2 * BIAS) - to_pair(own.z & 0xff00ff);
+        UNROLL for (var i = 0; i < LABELS; i++) {
+            let front = codes[step].front[LABELS - 1 - i]; let back = codes[step].back[LABELS - 1 - i];
+            let census = pair_of(popcount((front ^ own.x) & 0xffffff), popcount((back ^ own.y) & 0xffffff));
+            let rise = origin + pair_of(front >> 24, back >> 24);
+            costs[step][i] = census + pair_min(pair_max(rise, both(4 * BIAS) - rise), both(2 * BIAS + 7)) - both(2 * BIAS);
+        }
+    }
+    leaves_image = i32(flags) < 0;
+}
+
+fn replace_outside_costs(first: u32) {
+    if !leaves_image { return; }
+    UNROLL for (var step = 0u; step < STRIDE; step++) {
+        let bounds = STEP(first, step).bounds;
+        UNROLL for (var i = 0u; i < LABELS; i++) {
+            let label = both_halves(LABELS * LANE + i);
+            let inside = to_pair(((((bounds.x + label) & (bounds.y - label)) >> 15) & 0x10001) * 0xffff);
+            costs[step][i] = (costs[step][i] & inside) | (to_pair(bounds.z) & ~inside);
+        }
+    }
+}
+
+// What two paths add to the costs of their next pixels.
+fn additions(before: Paths, penalties_less_p1: Pair) -> Labels {
+    let ends = lanes_neighbours(to_word(before.costs[LABELS - 1]), to_word(before.costs[0]));
+    var around: array<Pair, LABELS + 2>;
+    around[0] = to_pair(ends.x | select(0, both_halves(NO_LABEL), LANE == 0));
+    around[LABELS + 1] = to_pair(ends.y | select(0, both_halves(NO_LABEL), LANE == LANES - 1));
+    UNROLL for (var i = 0; i < LABELS; i++) { around[i + 1] = before.costs[i]; }
+    let jump_less_p1 = before.least + penalties_less_p1;
+    var added: Labels;
+    UNROLL for (var i = 0; i < LABELS; i++) {
+        let changed = pair_min(pair_min(around[i], around[i + 2]), jump_less_p1) + both(P1);
+        added[i] = pair_min(changed, around[i + 1]) - before.least;
+    }
+    return added;
+}
+
+fn arrive(added: Labels, pixel_costs: Labels) -> Paths {
+    return paths_with(sum_of(sum_of(added, pixel_costs), raise));
+}
+
+fn sum_of(a: Labels, b: Labels) -> Labels {
+    var sum: Labels;
+    UNROLL for (var i = 0; i < LABELS; i++) { sum[i] = a[i] + b[i]; }
+    return sum;
+}
+
+// Walks a stride outward and adds, for each step, what the paths and the opposite ones add there. The
+// opposite ones came in at the stride's last step, where they added `checkpoint`.
+fn walk_and_replay(sums: ptr<function, array<Labels, STRIDE>>, checkpoint: Labels) {
+    var replayed = checkpoint;
+    UNROLL for (var step = 0; step < STRIDE; step++) {
+        let mirrored = STRIDE - 1 - step;
+        sums[mirrored] = sum_of(sums[mirrored], replayed);
+        let added = additions(paths, penalties[step]);
+        sums[step] = sum_of(sums[step], added);
+        paths = arrive(added, costs[step]);
+        if mirrored > 0 { replayed = additions(arrive(replayed, costs[mirrored]), penalties[mirrored]); }
+    }
+}
