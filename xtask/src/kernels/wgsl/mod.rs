@@ -22,16 +22,11 @@ const VIEWS: [(&str, &str); KernelSpec::WGSL_VIEWS] =
 
 /// The files of one kernel.
 pub fn outputs(root: &Path, spec: &'static KernelSpec) -> Result<Vec<Output<'static>>> {
-    let file = format!("{}/{}.wgsl", spec.family, spec.name);
-    if !root.join(&file).exists() {
-        eprintln!("warning: kernels/{file} is missing");
-        return Ok(Vec::new());
-    }
     let threads = spec.group[0] * spec.group[1];
     ensure!(threads <= 256, "{}: not every adapter runs groups of {threads} threads", spec.name);
     let mut includes = Includes::new(root, |line, file| format!("#line {line} kernels/{file}\n"));
     let prelude = includes.expand("prelude/common.wgsl")?;
-    let own = includes.expand(&file)?;
+    let own = includes.expand(&format!("{}/{}.wgsl", spec.family, spec.name))?;
     let forms = if own.contains("SUBGROUPS") { &[false, true][..] } else { &[false] };
     let source = tokenize(&(declarations(spec) + &prelude + &own));
 
