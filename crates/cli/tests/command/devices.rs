@@ -26,6 +26,6 @@ fn a_missing_device_is_a_failure_and_an_unknown_backend_a_wrong_call() {
 fn a_closed_pipe_ends_the_run_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = Sandbox::new().command("devices").stdout(writer).output().unwrap();
+    let output = Sandbox::new().command("bench --list").stdout(writer).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
