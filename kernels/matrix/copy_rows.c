@@ -1,9 +1,9 @@
-#include "prelude/span.h"
+#include "prelude/piece.h"
 
 KERNEL(copy_rows) {
-    u32 x = 16 * GLOBAL_X, y = GLOBAL_Y;
-    if (x >= p.row_bytes || y >= p.height) return;
-    u32 words[4];
-    load_span(words, 4, ROW(SOURCE(src), y) + x, p.row_bytes - x);
-    store_span(words, 4, ROW(TARGET(dst), y) + x, p.row_bytes - x);
+    Piece piece = OWN_PIECE(dst);
+    if (piece.bytes == 0) return;
+    u32 y = p.upside_down ? p.height - 1 - piece.y : piece.y, words[4];
+    load_span(words, 4, ROW(SOURCE(src), y) + piece.x, piece.bytes);
+    store_piece(words, piece);
 }

@@ -1,8 +1,8 @@
-#include "prelude/span.wgsl"
+#include "prelude/piece.wgsl"
 
 fn copy_rows() {
-    let x = 16 * GLOBAL_X; let y = GLOBAL_Y;
-    if x >= p.row_bytes || y >= p.height { return; }
-    let words = load_span<src, 4>(ROW(src, y) + x, p.row_bytes - x);
-    store_span<dst, 4>(words, ROW(dst, y) + x, p.row_bytes - x);
+    let piece = OWN_PIECE(dst);
+    if piece.bytes == 0 { return; }
+    let y = select(piece.y, p.height - 1 - piece.y, p.upside_down != 0);
+    store_piece<dst>(load_span<src, 4>(ROW(src, y) + piece.x, piece.bytes), piece);
 }

@@ -3,13 +3,13 @@
 crate::spec::kernels! {
     family color;
 
-    /// Makes 16 bytes of grey a thread.
+    /// Makes a piece of grey a thread.
     ToGrey = to_grey {
-        group: [64, 4],
+        group: [256, 1],
         reads: [src],
         writes: [dst],
         constants: [channels, value_bytes] in [[3, 1], [4, 1], [3, 2], [4, 2]],
-        params: { weights: [u32; 3], width: u32, height: u32 },
+        params: { weights: [u32; 3], row_shift: u32, row_bytes: u32, height: u32 },
     }
 
     /// Narrows 8 values of u16 a thread.

@@ -112,13 +112,13 @@ crate::spec::kernels! {
         params: { width: u32, height: u32, radius: u32, channels: u32 },
     }
 
-    /// Colours 8 disparities a thread.
+    /// Colours a piece of 4 disparities a thread.
     ColorDisparity = color_disparity {
-        group: [64, 4],
+        group: [256, 1],
         reads: [src, palette],
         writes: [dst],
         constants: [value_bytes] in [[1], [2]],
-        params: { width: u32, height: u32, lowest_step: i32, step_count: i32 },
+        params: { lowest_step: i32, step_count: i32, row_shift: u32, row_bytes: u32, height: u32 },
     }
 
     /// Converts 4 disparities a thread to pixels.

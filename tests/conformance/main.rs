@@ -1,4 +1,5 @@
 //! One suite for every backend: `GPUMAT_TEST_BACKEND=opencl cargo test --features opencl`.
 
 mod color;
+mod matrix;
 mod stereo;

@@ -14,6 +14,16 @@ use crate::memory::CpuBuffer;
 /// The least output worth waking another thread for, when each byte costs about as much as a copy.
 const MIN_BAND_BYTES: usize = 128 << 10;
 
+/// The rows for one thread at a time, or `None` where more threads would not pay. A row costs as
+/// much as copying `row_cost` bytes, which is not 0.
+pub(crate) fn rows_per_band(row_cost: usize, height: usize) -> Option<usize> {
+    let least_rows = MIN_BAND_BYTES.div_ceil(row_cost);
+    if height < 2 * least_rows || rayon::current_num_threads() == 1 {
+        return None;
+    }
+    Some(height.div_ceil(4 * rayon::current_num_threads()).max(least_rows))
+}
+
 #[derive(Clone, Copy)]
 struct Grid {
     start: *mut u8,
@@ -132,11 +142,9 @@ impl<'a, T: Pod + Send> RowsMut<'a, T> {
         if self.0.row_bytes == 0 {
             return;
         }
-        let least_rows = MIN_BAND_BYTES.div_ceil(self.0.row_bytes.saturating_mul(cost));
-        if self.height() < 2 * least_rows || rayon::current_num_threads() == 1 {
+        let Some(rows) = rows_per_band(self.0.row_bytes.saturating_mul(cost), self.height()) else {
             return work(0, self);
-        }
-        let rows = self.height().div_ceil(4 * rayon::current_num_threads()).max(least_rows);
+        };
         self.bands(rows).into_par_iter().for_each(|(y, band)| work(y, band));
     }
 

@@ -30,6 +30,7 @@ mod stream;
 pub use device::Device;
 pub use gpumat_core::Border;
 pub use gpumat_core::color::ChannelOrder;
+pub use gpumat_core::matrix::{Flip, PixelValue};
 pub use gpumat_core::stereo::{
     Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SgmParams, SgmPaths, SpeckleParams,
 };
@@ -39,6 +40,7 @@ pub use gpumat_core::{
     MAX_ROWS, Margins, Mat, MatRef, MatView, MatViewMut, MemoryInfo, Pixel, PixelType, Rect,
     Result, Scalar, Size, f16, with_scalar,
 };
+pub use matrix::Lut;
 pub use stereo::{DenseParams, Sgm, StereoMatcher};
 pub use stereo::{Score, significant_bits};
 pub use stream::Stream;

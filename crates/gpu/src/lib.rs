@@ -7,6 +7,7 @@ mod backend;
 mod color;
 mod launch;
 mod matrix;
+mod pieces;
 mod pool;
 mod stereo;
 mod stream;

@@ -52,7 +52,7 @@ impl GpuStream {
         Ok(table)
     }
 
-    fn buffer_with(&self, bytes: &[u8]) -> Result<GpuBuffer> {
+    pub(crate) fn buffer_with(&self, bytes: &[u8]) -> Result<GpuBuffer> {
         let buffer = self.buffer(bytes.len())?;
         let row = HostView::from_pixels(bytes, (bytes.len(), 1))?;
         self.upload_rows(row.into_dyn(), buffer.bind_rows(bytes.len()))?;

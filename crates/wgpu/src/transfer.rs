@@ -9,8 +9,8 @@ use std::sync::{OnceLock, mpsc};
 
 use gpumat_core::{Dyn, HostView, HostViewMut, Layout, Result};
 use gpumat_gpu::driver::DeviceRows;
-use gpumat_kernels::Module;
 use gpumat_kernels::matrix::CopyRows;
+use gpumat_kernels::{Kernel, Module};
 use parking_lot::Mutex;
 use wgpu::BufferUsages;
 
@@ -222,12 +222,16 @@ impl Shared {
         piece: &Piece,
         ends: [(&WgpuBuffer, usize, usize); 2],
     ) -> Result<()> {
-        let [src, dst] = ends.map(|(_, offset, pitch)| [offset, 0, pitch, 0]);
-        let (row_bytes, height) = (piece.columns.len(), piece.rows.len());
-        let words = [[0; 4], src, dst, [row_bytes, height, 0, 0]];
-        let block = words.map(|four| four.map(|word| word as u32));
-        let [width, rows] = CopyRows::SPEC.group.map(|side| side as usize);
-        let groups = [row_bytes.div_ceil(16 * width), height.div_ceil(rows)].map(|it| it as u32);
+        let [src, dst] = ends.map(|(_, offset, pitch)| [offset, 0, pitch, 0].map(|it| it as u32));
+        let (row_bytes, height) = (piece.columns.len() as u32, piece.rows.len() as u32);
+        // A row that is not aligned has one more thread.
+        let per_row = row_bytes.div_ceil(16) + 1;
+        let row_shift = per_row.next_power_of_two().ilog2().min(6);
+        let mut block = [[0; 4], src, dst, [0; 4]];
+        CopyRows { src: (), dst: (), upside_down: 0, row_shift, row_bytes, height }
+            .write_params(bytemuck::bytes_of_mut(&mut block[3]));
+        let rows = CopyRows::SPEC.group[0] >> row_shift;
+        let groups = [per_row.div_ceil(1 << row_shift), height.div_ceil(rows)];
         let bound = detour.copy_rows.bind(&self.context, &ends.map(|end| end.0))?;
         batch.launch(&self.context, bound, bytemuck::bytes_of(&block), groups)
     }

@@ -1,4 +1,5 @@
 //! Each operation as its definition states it: slow, in wide numbers, and sharing no code with gpumat.
 
 pub mod color;
+pub mod matrix;
 pub mod stereo;

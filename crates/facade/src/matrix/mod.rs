@@ -1,8 +1,16 @@
-use gpumat_core::{Element, Mat, MatRef, Pixel, PixelType, Result, Size};
+mod channels;
+mod convert;
+mod lut;
+mod rearrange;
 
+use gpumat_core::matrix::{PixelValue, check_alike, check_mask, encode_pixel};
+use gpumat_core::{Element, Mat, MatRef, Pixel, PixelType, RawMat, Result, Size};
+
+pub use self::lut::Lut;
 use crate::Stream;
 
-/// Making and copying matrices.
+/// Making, filling and copying matrices. A mask is a u8 matrix of one channel and the same size,
+/// which selects the pixels where it is not 0.
 impl Stream {
     /// A new matrix of zeros.
     pub fn zeros<P: Pixel>(&self, size: impl Into<Size>) -> Result<Mat<P>> {
@@ -11,7 +19,58 @@ impl Stream {
 
     /// A new matrix of zeros, whose type is given at run time.
     pub fn zeros_of_type(&self, size: impl Into<Size>, pixel_type: PixelType) -> Result<Mat> {
-        self.produce(size.into(), pixel_type, |dst| self.ops.clear(dst.raw_mut()))
+        self.filled_of_type(size, pixel_type, 0)
+    }
+
+    /// A new matrix that holds `pixel` everywhere.
+    pub fn filled<P: Pixel>(&self, size: impl Into<Size>, pixel: P) -> Result<Mat<P>> {
+        let bytes = bytemuck::bytes_of(&pixel);
+        self.produce(size.into(), P::TYPE, |dst| self.ops.fill(bytes, None, dst.raw_mut()))
+    }
+
+    /// A new matrix that holds `value` everywhere, whose type is given at run time.
+    pub fn filled_of_type(
+        &self,
+        size: impl Into<Size>,
+        pixel_type: PixelType,
+        value: impl PixelValue,
+    ) -> Result<Mat> {
+        self.produce(size.into(), pixel_type, |dst| self.fill(value, dst))
+    }
+
+    /// Sets every pixel to `value`.
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::best()?.stream()?;
+    /// let mut image = stream.zeros::<[u8; 3]>((4, 2))?;
+    /// stream.fill([300, 128, -5], &mut image.row_mut(1)?)?;
+    /// assert_eq!(stream.download(&image)?.get(0, 1), Some([255, 128, 0]));
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    pub fn fill(&self, value: impl PixelValue, dst: &mut MatRef<impl Element>) -> Result<()> {
+        self.fill_raw(value, None, dst.raw_mut())
+    }
+
+    /// Sets the pixels that `mask` selects to `value`, and keeps the others.
+    pub fn fill_masked(
+        &self,
+        value: impl PixelValue,
+        mask: &MatRef<impl Element>,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        self.fill_raw(value, Some(mask.raw()), dst.raw_mut())
+    }
+
+    fn fill_raw(
+        &self,
+        value: impl PixelValue,
+        mask: Option<&RawMat>,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        let check = self.check("fill");
+        check.on_device("dst", dst)?;
+        mask.map_or(Ok(()), |mask| check_mask(check, mask, dst.size()))?;
+        self.ops.fill(&encode_pixel(check, value, dst.pixel_type())?, mask, dst)
     }
 
     /// A new matrix with the pixels of `src`.
@@ -25,9 +84,33 @@ impl Stream {
         src: &MatRef<impl Element>,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
-        let check = self.check("copy");
-        check.on_device("src", src.raw())?;
-        check.exactly("dst", dst.raw(), src.size(), src.pixel_type())?;
+        check_alike(self.check("copy"), src.raw(), dst.raw())?;
         self.ops.copy(src.raw(), dst.raw_mut())
+    }
+
+    /// A new matrix with the pixels of `src` that `mask` selects, and zeros elsewhere.
+    pub fn copy_masked<P: Element>(
+        &self,
+        src: &MatRef<P>,
+        mask: &MatRef<impl Element>,
+    ) -> Result<Mat<P>> {
+        self.produce(src.size(), src.pixel_type(), |dst| {
+            self.fill(0, dst)?;
+            self.copy_masked_into(src, mask, dst)
+        })
+    }
+
+    /// Copies the pixels that `mask` selects into a matrix of the same size and type, and keeps its
+    /// others.
+    pub fn copy_masked_into(
+        &self,
+        src: &MatRef<impl Element>,
+        mask: &MatRef<impl Element>,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        let check = self.check("copy");
+        check_alike(check, src.raw(), dst.raw())?;
+        check_mask(check, mask.raw(), src.size())?;
+        self.ops.copy_masked(src.raw(), mask.raw(), dst.raw_mut())
     }
 }

@@ -10,6 +10,7 @@ use gpumat_kernels::stereo::{
 };
 
 use crate::launch::bind;
+use crate::pieces::Pieces;
 use crate::stream::GpuStream;
 use crate::tables::TableKey;
 
@@ -80,17 +81,19 @@ impl StereoOps for GpuStream {
     ) -> Result<()> {
         let key = TableKey::new("disparity palette", [scale.step_count().into(), order as u64]);
         let palette = self.table(key, || scale.palette(order))?;
+        let Pieces { groups, row_shift, row_bytes, height } = Pieces::of(dst);
         let kernel = ColorDisparity {
             src: bind(src),
             palette: palette.bind(),
             dst: bind(dst),
             value_bytes: src.depth().bytes() as u32,
-            width: src.width() as u32,
-            height: src.height() as u32,
+            row_shift,
+            row_bytes,
+            height,
             lowest_step: scale.lowest_step(),
             step_count: scale.step_count() as i32,
         };
-        self.launch(kernel, [src.width().div_ceil(8), src.height()])
+        self.launch_groups(kernel, groups)
     }
 
     fn disparity_to_pixels(

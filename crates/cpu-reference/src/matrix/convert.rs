@@ -1,0 +1,126 @@
+//! Converts a piece of a row at a time in two steps, to floats and from them, so that there is a
+//! loop for each depth and not for each pair.
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use fearless_simd::{Level, dispatch};
+use gpumat_core::matrix::{Conversion, limits_of};
+use gpumat_core::{Depth, RawMat, Scalar, f16};
+use half::slice::HalfFloatSliceExt;
+
+use crate::rows::{Rows, RowsMut};
+
+const PIECE_VALUES: usize = 512;
+
+pub(super) fn convert(simd: Level, src: &RawMat, conversion: Conversion, dst: &mut RawMat) {
+    let (from, to, Conversion { scale, offset, in_f64 }) = (src.depth(), dst.depth(), conversion);
+    let (src, limits) = (Rows::of(src), limits_of(to));
+    RowsMut::of(dst).par_bands(from.bytes().div_ceil(to.bytes()), |first, band| {
+        // The limits of i32 are no f32 values.
+        if in_f64 || to == Depth::I32 {
+            Converter { simd, from, to, limits, scale, offset }.band(src, first, band);
+        } else {
+            let (scale, offset) = (scale as f32, offset as f32);
+            Converter { simd, from, to, limits, scale, offset }.band(src, first, band);
+        }
+    });
+}
+
+#[derive(Clone, Copy)]
+struct Converter<F> {
+    simd: Level,
+    from: Depth,
+    to: Depth,
+    limits: [f64; 2],
+    scale: F,
+    offset: F,
+}
+
+/// Sets each of `dst` from its value in `src`, in vectors.
+fn map<A: Pod, B: Pod>(simd: Level, src: &[A], dst: &mut [B], function: impl Fn(A) -> B + Copy) {
+    dispatch!(simd, _simd => {
+        let function = function;
+        for (to, from) in dst.iter_mut().zip(src) {
+            *to = function(*from);
+        }
+    });
+}
+
+macro_rules! converter {
+    ($float:ty) => {
+        impl Converter<$float> {
+            fn band(self, src: Rows<'_, u8>, first: usize, mut band: RowsMut<'_, u8>) {
+                let mut floats = [0.0; PIECE_VALUES];
+                for y in 0..band.height() {
+                    let (src, dst) = (src.row(first + y), band.row(y));
+                    if self.to == <$float>::DEPTH {
+                        self.scaled(src, cast_slice_mut(dst));
+                        continue;
+                    }
+                    let pieces = src.chunks(PIECE_VALUES * self.from.bytes());
+                    for (src, dst) in pieces.zip(dst.chunks_mut(PIECE_VALUES * self.to.bytes())) {
+                        let floats = &mut floats[..dst.len() / self.to.bytes()];
+                        self.scaled(src, floats);
+                        self.narrow(floats, dst);
+                    }
+                }
+            }
+
+            fn scaled(self, src: &[u8], dst: &mut [$float]) {
+                let Self { simd, scale, offset, .. } = self;
+                let scaled = move |value: $float| value * scale + offset;
+                match self.from {
+                    Depth::U8 => map(simd, src, dst, move |it| scaled(it.into())),
+                    Depth::I8 => map(simd, src, dst, move |it| scaled((it as i8).into())),
+                    Depth::U16 => map(simd, cast_slice(src), dst, move |it: u16| scaled(it.into())),
+                    Depth::I16 => map(simd, cast_slice(src), dst, move |it: i16| scaled(it.into())),
+                    Depth::I32 => map(simd, cast_slice(src), dst, move |it: i32| scaled(it as _)),
+                    Depth::F32 => map(simd, cast_slice(src), dst, move |it: f32| scaled(it as _)),
+                    Depth::F64 => map(simd, cast_slice(src), dst, move |it: f64| scaled(it as _)),
+                    Depth::F16 => {
+                        let mut wide = [0.0; PIECE_VALUES];
+                        let pieces = cast_slice::<u8, f16>(src).chunks(PIECE_VALUES);
+                        for (src, dst) in pieces.zip(dst.chunks_mut(PIECE_VALUES)) {
+                            src.convert_to_f32_slice(&mut wide[..src.len()]);
+                            Self { from: Depth::F32, ..self }.scaled(cast_slice(&wide), dst);
+                        }
+                    }
+                }
+            }
+
+            fn narrow(self, src: &[$float], dst: &mut [u8]) {
+                /// Adding it rounds to an integer, which then is the sum's low bits.
+                const ROUNDER: $float = (3_u64 << (<$float>::MANTISSA_DIGITS - 2)) as $float;
+                let (simd, [low, high]) = (self.simd, self.limits);
+                let (low, high) = (low as $float, high as $float);
+                let integer = move |value: $float| {
+                    (if value.is_nan() { 0.0 } else { value.max(low).min(high) } + ROUNDER)
+                        .to_bits()
+                };
+                match self.to {
+                    Depth::U8 | Depth::I8 => map(simd, src, dst, move |it| integer(it) as u8),
+                    Depth::U16 | Depth::I16 => {
+                        map(simd, src, cast_slice_mut(dst), move |it| integer(it) as u16)
+                    }
+                    Depth::I32 => map(simd, src, cast_slice_mut(dst), move |it| integer(it) as i32),
+                    Depth::F16 => Self::narrow_to_f16(src, cast_slice_mut(dst)),
+                    Depth::F32 => map(simd, src, cast_slice_mut(dst), move |it| it as f32),
+                    Depth::F64 => map(simd, src, cast_slice_mut(dst), move |it| it as f64),
+                }
+            }
+        }
+    };
+}
+converter!(f32);
+converter!(f64);
+
+impl Converter<f32> {
+    fn narrow_to_f16(src: &[f32], dst: &mut [f16]) {
+        dst.convert_from_f32_slice(src);
+    }
+}
+
+impl Converter<f64> {
+    fn narrow_to_f16(src: &[f64], dst: &mut [f16]) {
+        dst.iter_mut().zip(src).for_each(|(to, from)| *to = f16::saturate(*from));
+    }
+}

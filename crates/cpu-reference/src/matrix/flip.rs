@@ -1,0 +1,67 @@
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use gpumat_core::RawMat;
+use gpumat_core::matrix::Flip;
+
+use super::with_common_size;
+use crate::rows::{Rows, RowsMut};
+
+pub(super) fn flip(simd: Level, src: &RawMat, flip: Flip, dst: &mut RawMat) {
+    let (pixel_bytes, src) = (src.pixel_type().bytes(), Rows::<u8>::of(src));
+    let source = |y| src.row(if flip.mirrors_rows() { src.height() - 1 - y } else { y });
+    if !flip.mirrors_columns() {
+        return RowsMut::of(dst).par_rows(|y, row| row.copy_from_slice(source(y)));
+    }
+    RowsMut::of(dst).par_bands(1, |first, mut band| {
+        dispatch!(simd, simd => {
+            let mirror = Mirror::new(simd, pixel_bytes);
+            for y in 0..band.height() {
+                mirror.row(source(first + y), band.row(y));
+            }
+        });
+    });
+}
+
+/// Reverses as many whole pixels at a time as a vector holds.
+struct Mirror<S: Simd> {
+    simd: S,
+    pixel_bytes: usize,
+    /// The bytes of those pixels.
+    step: usize,
+    /// Takes them from the end of a vector to its start.
+    order: S::u8s,
+}
+
+impl<S: Simd> Mirror<S> {
+    #[inline(always)]
+    fn new(simd: S, pixel_bytes: usize) -> Self {
+        let step = S::u8s::LEN - S::u8s::LEN % pixel_bytes;
+        let mut order = S::u8s::splat(simd, 0);
+        for pixel in (0..step).step_by(pixel_bytes) {
+            for byte in 0..pixel_bytes {
+                order[pixel + byte] = (S::u8s::LEN - pixel_bytes - pixel + byte) as u8;
+            }
+        }
+        Self { simd, pixel_bytes, step, order }
+    }
+
+    #[inline(always)]
+    fn row(&self, mut src: &[u8], mut dst: &mut [u8]) {
+        let lanes = S::u8s::LEN;
+        // What a vector writes after its whole pixels is overwritten by the next ones.
+        while self.step > 0 && src.len() >= lanes {
+            let pixels = S::u8s::from_slice(self.simd, &src[src.len() - lanes..]);
+            pixels.swizzle_dyn(self.order).store_slice(&mut dst[..lanes]);
+            (src, dst) = (&src[..src.len() - self.step], &mut dst[self.step..]);
+        }
+        mirror_pixels(src, self.pixel_bytes, dst);
+    }
+}
+
+#[inline(never)]
+fn mirror_pixels(src: &[u8], bytes: usize, dst: &mut [u8]) {
+    with_common_size!(bytes => {
+        let pairs = dst.chunks_exact_mut(bytes).zip(src.rchunks_exact(bytes));
+        pairs.for_each(|(to, from)| to.copy_from_slice(from));
+    });
+}

@@ -1,0 +1,69 @@
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use gpumat_core::RawMat;
+
+use super::MAX_LANES;
+use crate::rows::{Rows, RowsMut};
+
+pub(super) fn copy(simd: Level, src: &RawMat, mask: &RawMat, dst: &mut RawMat) {
+    let (pixel_bytes, src) = (src.pixel_type().bytes(), Rows::of(src));
+    write_selected(simd, &|y| src.row(y), pixel_bytes, mask, dst);
+}
+
+pub(super) fn fill(simd: Level, pixel: &[u8], mask: &RawMat, dst: &mut RawMat) {
+    let pattern = pixel.repeat(MAX_LANES.min(dst.width()));
+    write_selected(simd, &|_| &pattern, 0, mask, dst);
+}
+
+/// The pixels from `x` on come from `src_row(y)[x * src_step..]`.
+fn write_selected<'a>(
+    simd: Level,
+    src_row: &(dyn Fn(usize) -> &'a [u8] + Sync),
+    src_step: usize,
+    mask: &RawMat,
+    dst: &mut RawMat,
+) {
+    let (pixel_bytes, mask) = (dst.pixel_type().bytes(), Rows::of(mask));
+    let mut owners = vec![0; MAX_LANES.min(dst.width()) * pixel_bytes];
+    owners.chunks_mut(pixel_bytes).zip(0..).for_each(|(bytes, pixel)| bytes.fill(pixel));
+    let blend = Blend { owners: &owners, pixel_bytes, src_step };
+    RowsMut::of(dst).par_rows(|y, row| {
+        let (src, mask) = (src_row(y), mask.row(y));
+        dispatch!(simd, simd => blend.row(simd, src, mask, row));
+    });
+}
+
+#[derive(Clone, Copy)]
+struct Blend<'a> {
+    /// The pixel that each byte of a block belongs to. A block has a vector of the mask.
+    owners: &'a [u8],
+    pixel_bytes: usize,
+    src_step: usize,
+}
+
+impl Blend<'_> {
+    #[inline(always)]
+    fn row<S: Simd>(self, simd: S, src: &[u8], mask: &[u8], dst: &mut [u8]) {
+        let (lanes, bytes) = (S::u8s::LEN, self.pixel_bytes);
+        let Some(last) = mask.len().checked_sub(lanes) else {
+            for x in (0..mask.len()).filter(|&x| mask[x] != 0) {
+                dst[x * bytes..][..bytes].copy_from_slice(&src[x * self.src_step..][..bytes]);
+            }
+            return;
+        };
+        // The last block overlaps the one before, whose pixels it merely writes again.
+        for x in (0..mask.len()).step_by(lanes).map(|x| x.min(last)) {
+            let mask = S::u8s::from_slice(simd, &mask[x..][..lanes]);
+            if mask.simd_eq(0).all_true() {
+                continue;
+            }
+            let new = src[x * self.src_step..].chunks_exact(lanes);
+            let old = dst[x * bytes..][..lanes * bytes].chunks_exact_mut(lanes);
+            for ((old, new), owners) in old.zip(new).zip(self.owners.chunks_exact(lanes)) {
+                let kept = mask.swizzle_dyn(S::u8s::from_slice(simd, owners)).simd_eq(0);
+                kept.select(S::u8s::from_slice(simd, old), S::u8s::from_slice(simd, new))
+                    .store_slice(old);
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+use gpumat_core::matrix::{Flip, check_alike, encode_border, padded_size};
+use gpumat_core::{Border, Element, Margins, Mat, MatRef, Result};
+
+use crate::Stream;
+
+/// Moving whole pixels, of any type. Each keeps every bit.
+impl Stream {
+    /// The matrix whose rows are the columns of `src`.
+    pub fn transpose<P: Element>(&self, src: &MatRef<P>) -> Result<Mat<P>> {
+        self.produce(src.size().transposed(), src.pixel_type(), |dst| self.transpose_into(src, dst))
+    }
+
+    /// [`Self::transpose`] into a matrix of the same type, with the width and height exchanged.
+    pub fn transpose_into(
+        &self,
+        src: &MatRef<impl Element>,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        let check = self.check("transpose");
+        check.on_device("src", src.raw())?;
+        check.exactly("dst", dst.raw(), src.size().transposed(), src.pixel_type())?;
+        self.ops.transpose(src.raw(), dst.raw_mut())
+    }
+
+    /// The mirror image of `src`.
+    pub fn flip<P: Element>(&self, src: &MatRef<P>, flip: Flip) -> Result<Mat<P>> {
+        self.produce(src.size(), src.pixel_type(), |dst| self.flip_into(src, flip, dst))
+    }
+
+    /// [`Self::flip`] into a matrix of the same size and type.
+    pub fn flip_into(
+        &self,
+        src: &MatRef<impl Element>,
+        flip: Flip,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        check_alike(self.check("flip"), src.raw(), dst.raw())?;
+        self.ops.flip(src.raw(), flip, dst.raw_mut())
+    }
+
+    /// `src` inside margins of any width, which `border` fills. Only a constant border can surround
+    /// an empty matrix.
+    ///
+    /// ```
+    /// use gpumat::{Border, HostMat, Margins};
+    /// # let stream = gpumat::Device::best()?.stream()?;
+    /// let row = stream.upload(&HostMat::from_pixels(vec![1_u8, 2, 3], (3, 1))?)?;
+    /// let padded = stream.pad(&row, Margins { left: 2, ..Margins::all(0) }, Border::Reflect101)?;
+    /// assert_eq!(stream.download(&padded)?.pixels(), [3, 2, 1, 2, 3]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    pub fn pad<P: Element>(&self, src: &MatRef<P>, by: Margins, border: Border) -> Result<Mat<P>> {
+        let size = padded_size(self.check("pad"), src.size(), by)?;
+        self.produce(size, src.pixel_type(), |dst| self.pad_into(src, by, border, dst))
+    }
+
+    /// [`Self::pad`] into a matrix of the same type, and of the size with the margins.
+    pub fn pad_into(
+        &self,
+        src: &MatRef<impl Element>,
+        by: Margins,
+        border: Border,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        let (check, src, dst) = (self.check("pad"), src.raw(), dst.raw_mut());
+        check.on_device("src", src)?;
+        check.exactly("dst", dst, padded_size(check, src.size(), by)?, src.pixel_type())?;
+        border.check(check, src.channels())?;
+        if src.is_empty() && matches!(border, Border::Constant(_)) {
+            return self.ops.fill(&encode_border(&border, src.pixel_type()), None, dst);
+        }
+        check.not_empty("src", src.size())?;
+        self.ops.pad(src, by, &border, dst)
+    }
+}

@@ -1,0 +1,2 @@
+// WGSL has no f64.
+#unsupported
