@@ -1,9 +1,12 @@
 //! The subcommands. Each is a struct of arguments with a `run` method.
 
+mod border;
 mod demo;
 mod devices;
+mod matrix;
 mod score;
 mod stereo;
+mod transform;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -19,6 +22,8 @@ pub enum Command {
     Stereo(Box<stereo::Stereo>),
     /// Compare a disparity map with the truth
     Score(score::Score),
+    #[command(flatten)]
+    Matrix(matrix::Command),
     /// List the devices of every backend
     Devices(devices::Devices),
     /// Time the operations beside a plain copy
@@ -31,6 +36,7 @@ impl Command {
             Self::Demo(command) => command.run(device),
             Self::Stereo(command) => command.run(device),
             Self::Score(command) => command.run(),
+            Self::Matrix(command) => command.run(device),
             Self::Devices(command) => command.run(device),
             Self::Bench(command) => command.run(device),
         }

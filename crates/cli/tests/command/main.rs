@@ -3,6 +3,7 @@
 mod bench;
 mod demo;
 mod devices;
+mod matrix;
 mod sandbox;
 mod score;
 mod stereo;

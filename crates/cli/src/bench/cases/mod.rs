@@ -1,6 +1,7 @@
 //! The cases, one file for each family.
 
 mod color;
+mod matrix;
 mod stereo;
 
 use std::fmt::Display;
@@ -17,6 +18,7 @@ const ULTRA_HD: Size = Size::new(3840, 2160);
 pub fn all(size: Option<Size>) -> Vec<Case> {
     let mut cases = Cases { size, list: Vec::new() };
     stereo::add(&mut cases);
+    matrix::add(&mut cases);
     color::add(&mut cases);
     cases.list
 }
