@@ -37,12 +37,14 @@ struct Converter<F> {
 
 /// Sets each of `dst` from its value in `src`, in vectors.
 fn map<A: Pod, B: Pod>(simd: Level, src: &[A], dst: &mut [B], function: impl Fn(A) -> B + Copy) {
-    dispatch!(simd, _simd => {
-        let function = function;
+    /// As arguments they are known not to overlap.
+    #[inline(always)]
+    fn each<A: Pod, B>(src: &[A], dst: &mut [B], function: impl Fn(A) -> B) {
         for (to, from) in dst.iter_mut().zip(src) {
             *to = function(*from);
         }
-    });
+    }
+    dispatch!(simd, _simd => each(src, dst, function));
 }
 
 macro_rules! converter {
