@@ -7,11 +7,13 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::color::ColorOps;
+use crate::interop::Erased;
 use crate::matrix::MatrixOps;
 use crate::stereo::StereoOps;
-use crate::{DeviceInfo, Dyn, HostView, HostViewMut, MemoryInfo, RawMat, Result};
+use crate::{DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, MemoryInfo, RawMat, Result};
 
 /// An open device.
 pub trait Backend: Any + Send + Sync {
@@ -26,6 +28,26 @@ pub trait Backend: Any + Send + Sync {
 
     /// Opens a queue of work.
     fn stream(self: Arc<Self>) -> Result<Box<dyn BackendStream>>;
+
+    /// Allocates zeroed host memory of a kind that the device has.
+    fn allocate_pinned(self: Arc<Self>, bytes: usize, kind: HostMemory) -> Result<Box<dyn Buffer>>;
+
+    /// Waits for the work that writes a pinned matrix, and gives the bytes from its first pixel on.
+    /// Nobody else may be writing any part of its buffer.
+    fn pinned_bytes<'a>(&self, mat: &'a RawMat) -> Result<&'a [u8]>;
+
+    /// [`Self::pinned_bytes`] after all work on it. Nobody else may be using any part of its buffer.
+    fn pinned_bytes_mut<'a>(&self, mat: &'a mut RawMat) -> Result<&'a mut [u8]>;
+
+    /// A matrix's buffer as the backend's `NativeApi::Memory`.
+    fn native_memory(&self, mat: &RawMat) -> Erased;
+
+    /// A buffer over the user's `NativeApi::Memory`, and the offset in it of that memory's start.
+    ///
+    /// # Safety
+    /// The memory must be valid wherever a matrix is laid over it, for as long as the buffer lives.
+    #[allow(unsafe_code, reason = "the caller vouches for foreign memory")]
+    unsafe fn wrap(self: Arc<Self>, memory: Erased) -> Result<(Box<dyn Buffer>, usize)>;
 }
 
 /// A queue of work on one device, with one trait for each family of operations.
@@ -39,11 +61,54 @@ pub trait BackendStream: MatrixOps + ColorOps + StereoOps + Any + Send + Sync {
     /// Copies pixels to the host, and returns once they are there.
     fn download(&self, src: &RawMat, dst: HostViewMut<'_, Dyn>) -> Result<()>;
 
+    /// Queues a copy from a pinned matrix of this device.
+    fn upload_pinned(&self, src: &RawMat, dst: &mut RawMat) -> Result<()>;
+
+    /// Queues a copy to a pinned matrix of this device.
+    fn download_pinned(&self, src: &RawMat, dst: &mut RawMat) -> Result<()>;
+
+    /// Gives `work` the backend's `NativeApi::Stream`, to queue work that reads and writes these.
+    fn lend(
+        &self,
+        reads: &[&RawMat],
+        writes: &[&RawMat],
+        work: Box<dyn FnOnce(Erased) + '_>,
+    ) -> Result<()>;
+
+    /// An event after the work queued so far.
+    fn record(&self) -> Result<Box<dyn BackendEvent>>;
+
+    /// Holds back later work until an event of this device.
+    fn wait_for(&self, event: &dyn BackendEvent) -> Result<()>;
+
     /// Whether all queued work has finished.
     fn is_done(&self) -> Result<bool>;
 
     /// Blocks until all queued work has finished.
     fn wait(&self) -> Result<()>;
+}
+
+/// A point in a stream.
+pub trait BackendEvent: Any + Send + Sync {
+    /// Whether the work before it is done.
+    fn is_done(&self) -> Result<bool>;
+
+    /// Blocks until the work before it is done.
+    fn wait(&self) -> Result<()>;
+
+    /// The time since an event of the same device, or zero if that came later, if the device has a
+    /// clock. Both have been awaited.
+    fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>>;
+}
+
+impl dyn BackendEvent {
+    /// The event as the backend's own type.
+    ///
+    /// # Panics
+    /// If it is another backend's, which the check of device identity rules out.
+    pub fn get<T: BackendEvent>(&self) -> &T {
+        (self as &dyn Any).downcast_ref().expect("the event was checked to be of this device")
+    }
 }
 
 /// One allocation of a backend.

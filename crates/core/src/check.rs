@@ -40,11 +40,17 @@ impl<'a> Check<'a> {
         Error::TypeMismatch { operation: self.operation, argument, found, expected }
     }
 
-    /// Something made on `owner` must be on this device. All CPU devices are one.
+    /// Whether something made on `owner` is on this device. All CPU devices are one.
+    #[inline]
+    pub fn is_own(self, owner: &Arc<DeviceInfo>) -> bool {
+        Arc::ptr_eq(owner, self.device)
+            || [owner, self.device].iter().all(|info| info.backend == BackendKind::Cpu)
+    }
+
+    /// Something made on `owner` must be on this device.
     #[inline]
     pub fn owner(self, argument: &'static str, owner: &Arc<DeviceInfo>) -> Result<()> {
-        let both_cpu = || [owner, self.device].iter().all(|info| info.backend == BackendKind::Cpu);
-        if Arc::ptr_eq(owner, self.device) || both_cpu() {
+        if self.is_own(owner) {
             return Ok(());
         }
         let (found, expected) = (owner.to_string(), self.device.to_string());

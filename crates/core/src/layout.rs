@@ -149,9 +149,11 @@ impl Layout {
 }
 
 /// Gives a matrix type the shape queries of the [`Layout`] that its `layout()` returns.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! shape_queries {
     () => {
-        $crate::layout::shape_queries! {
+        $crate::shape_queries! {
             /// The width and height.
             size -> $crate::Size;
             /// The number of columns.
@@ -180,4 +182,3 @@ macro_rules! shape_queries {
         }
     )+};
 }
-pub(crate) use shape_queries;

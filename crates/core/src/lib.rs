@@ -4,6 +4,7 @@
 pub mod backend;
 pub mod color;
 pub mod geometry;
+pub mod interop;
 pub mod matrix;
 pub mod stereo;
 
@@ -22,7 +23,7 @@ pub use check::Check;
 pub use device::{BackendKind, DeviceClass, DeviceInfo, MemoryInfo};
 pub use error::{Error, Result};
 pub use half::f16;
-pub use host::{AsHostView, AsHostViewMut, HostMat, HostView, HostViewMut};
+pub use host::{AsHostView, AsHostViewMut, HostMat, HostMemory, HostView, HostViewMut};
 pub use layout::{Layout, MAX_ROW_BYTES, MAX_ROWS};
 pub use mat::{AsMat, AsMatMut, Mat, MatRef, MatView, MatViewMut, RawMat};
 pub use num_complex::Complex;

@@ -1,14 +1,17 @@
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
-use gpumat_core::backend::{Backend, BackendStream, Buffer};
+use gpumat_core::backend::{Backend, BackendEvent, BackendStream, Buffer};
+use gpumat_core::interop::{Erased, unerase};
 use gpumat_core::{
-    BackendKind, DeviceClass, DeviceInfo, Dyn, HostView, HostViewMut, MemoryInfo, RawMat, Result,
+    BackendKind, DeviceClass, DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, MemoryInfo,
+    RawMat, Result,
 };
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use crate::matrix::copy_rows;
-use crate::memory::{CpuBuffer, Pool, system_memory};
+use crate::memory::{self, CpuBuffer, Pool, system_memory};
 use crate::rows::{Rows, RowsMut};
 
 /// The host's processor as a device. It computes on the rayon thread pool of the calling thread.
@@ -64,6 +67,31 @@ impl Backend for CpuBackend {
     fn stream(self: Arc<Self>) -> Result<Box<dyn BackendStream>> {
         Ok(Box::new(self.stream_at(Level::new())))
     }
+
+    fn allocate_pinned(self: Arc<Self>, bytes: usize, _: HostMemory) -> Result<Box<dyn Buffer>> {
+        let mut buffer = self.pool.allocate(bytes)?;
+        buffer.bytes_mut().fill(0);
+        Ok(Box::new(buffer))
+    }
+
+    fn pinned_bytes<'a>(&self, mat: &'a RawMat) -> Result<&'a [u8]> {
+        Ok(memory::pinned_bytes(mat))
+    }
+
+    fn pinned_bytes_mut<'a>(&self, mat: &'a mut RawMat) -> Result<&'a mut [u8]> {
+        Ok(memory::pinned_bytes_mut(mat))
+    }
+
+    fn native_memory(&self, mat: &RawMat) -> Erased {
+        Box::new(mat.buffer::<CpuBuffer>().start())
+    }
+
+    #[allow(unsafe_code, reason = "the caller vouches for foreign memory")]
+    unsafe fn wrap(self: Arc<Self>, memory: Erased) -> Result<(Box<dyn Buffer>, usize)> {
+        // SAFETY: the caller vouches for it.
+        let (buffer, offset) = unsafe { self.pool.wrap(unerase(memory)) }?;
+        Ok((Box::new(buffer), offset))
+    }
 }
 
 pub(crate) struct CpuStream {
@@ -93,11 +121,49 @@ impl BackendStream for CpuStream {
         Ok(())
     }
 
+    fn upload_pinned(&self, src: &RawMat, dst: &mut RawMat) -> Result<()> {
+        copy_rows(Rows::of(src), RowsMut::of(dst));
+        Ok(())
+    }
+
+    fn download_pinned(&self, src: &RawMat, dst: &mut RawMat) -> Result<()> {
+        self.upload_pinned(src, dst)
+    }
+
+    fn lend(&self, _: &[&RawMat], _: &[&RawMat], work: Box<dyn FnOnce(Erased) + '_>) -> Result<()> {
+        work(Box::new(()));
+        Ok(())
+    }
+
+    fn record(&self) -> Result<Box<dyn BackendEvent>> {
+        Ok(Box::new(CpuEvent(Instant::now())))
+    }
+
+    fn wait_for(&self, _: &dyn BackendEvent) -> Result<()> {
+        Ok(())
+    }
+
     fn is_done(&self) -> Result<bool> {
         Ok(true)
     }
 
     fn wait(&self) -> Result<()> {
         Ok(())
+    }
+}
+
+struct CpuEvent(Instant);
+
+impl BackendEvent for CpuEvent {
+    fn is_done(&self) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn wait(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>> {
+        Ok(Some(self.0.saturating_duration_since(earlier.get::<Self>().0)))
     }
 }

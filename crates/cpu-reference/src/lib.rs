@@ -3,9 +3,11 @@
 
 mod color;
 mod device;
+mod interop;
 mod matrix;
 mod memory;
 mod rows;
 mod stereo;
 
 pub use device::CpuBackend;
+pub use interop::Cpu;

@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gpumat_core::backend::Buffer;
-use gpumat_core::{DeviceInfo, Error, Result};
+use gpumat_core::{DeviceInfo, Error, RawMat, Result};
 use sysinfo::{MemoryRefreshKind, System};
 
 const ALIGNMENT: usize = 64;
@@ -40,8 +40,6 @@ struct Block {
 
 // SAFETY: a block is plain memory that belongs to no thread.
 unsafe impl Send for Block {}
-// SAFETY: its bytes are reached only through `Rows` and `RowsMut`, which follow the borrow rules.
-unsafe impl Sync for Block {}
 
 impl Block {
     /// Aligns by hand: the system allocator hands out zero pages lazily only at low alignments.
@@ -108,7 +106,25 @@ impl Pool {
         });
         let block = block.ok_or_else(|| Error::out_of_host_memory(bytes))?;
         self.blocks().used_bytes += block.capacity();
-        Ok(CpuBuffer { block: Some(block), bytes, pool: self.clone() })
+        let start = block.start.as_ptr();
+        let start = start.wrapping_add(start.align_offset(ALIGNMENT));
+        Ok(CpuBuffer { start, bytes, block: Some(block), pool: self.clone() })
+    }
+
+    /// The user's memory from `start` on, and the offset of `start` from the aligned address before it.
+    ///
+    /// # Safety
+    /// Every matrix in the buffer must lie in memory that is initialised and outlives it.
+    pub(crate) unsafe fn wrap(self: &Arc<Self>, start: *mut u8) -> Result<(CpuBuffer, usize)> {
+        if start.is_null() {
+            return Err(Error::invalid("wrap", "memory", "null", "a pointer to the first pixel"));
+        }
+        let offset = start.addr() % ALIGNMENT;
+        let start = start.wrapping_sub(offset);
+        Ok((
+            CpuBuffer { start, bytes: isize::MAX as usize, block: None, pool: self.clone() },
+            offset,
+        ))
     }
 
     fn take_spare(&self, bytes: usize) -> Option<Block> {
@@ -135,17 +151,22 @@ impl Pool {
 }
 
 pub(crate) struct CpuBuffer {
-    /// `None` only while it is dropped.
+    start: *mut u8,
+    /// `None` for the user's memory.
     block: Option<Block>,
     bytes: usize,
     pool: Arc<Pool>,
 }
 
+// SAFETY: it is plain memory that belongs to no thread.
+unsafe impl Send for CpuBuffer {}
+// SAFETY: its bytes are reached only through borrows of the matrices in it.
+unsafe impl Sync for CpuBuffer {}
+
 impl CpuBuffer {
     /// The first of `bytes()` initialised bytes, aligned for every depth.
     pub(crate) fn start(&self) -> *mut u8 {
-        let start = self.block.as_ref().expect("only drop takes the block").start.as_ptr();
-        start.wrapping_add(start.align_offset(ALIGNMENT))
+        self.start
     }
 
     /// All of it, for use as scratch. It holds whatever its last user left.
@@ -171,4 +192,18 @@ impl Drop for CpuBuffer {
             self.pool.give_back(block);
         }
     }
+}
+
+/// A pinned matrix's bytes, gaps included: it is never split, so they are nobody else's.
+pub(crate) fn pinned_bytes(mat: &RawMat) -> &[u8] {
+    let start = mat.buffer::<CpuBuffer>().start.wrapping_add(mat.offset());
+    // SAFETY: the span is initialised, inside the buffer, and not written while it is borrowed.
+    unsafe { std::slice::from_raw_parts(start, mat.layout().span_bytes()) }
+}
+
+/// [`pinned_bytes`] for writing.
+pub(crate) fn pinned_bytes_mut(mat: &mut RawMat) -> &mut [u8] {
+    let start = mat.buffer::<CpuBuffer>().start.wrapping_add(mat.offset());
+    // SAFETY: the span is initialised, inside the buffer, and exclusively borrowed.
+    unsafe { std::slice::from_raw_parts_mut(start, mat.layout().span_bytes()) }
 }

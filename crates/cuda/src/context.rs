@@ -25,7 +25,7 @@ pub(crate) fn failed(action: &'static str) -> impl Fn(DriverError) -> Error {
 /// A device's primary context, which other CUDA libraries in the process share.
 pub(crate) struct Context {
     device: sys::CUdevice,
-    raw: sys::CUcontext,
+    pub(crate) raw: sys::CUcontext,
 }
 
 // SAFETY: any thread may use a CUDA context, and several at once.

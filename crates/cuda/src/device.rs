@@ -1,12 +1,14 @@
 use std::ffi::CString;
 use std::sync::Arc;
 
-use cudarc::driver::result::{self, DriverError, module};
+use cudarc::driver::result::{self, module};
 use cudarc::driver::sys;
-use gpumat_core::Result;
-use gpumat_gpu::driver::{Driver, Handle, Limits, Module, Queue};
+use gpumat_core::interop::{Erased, unerase};
+use gpumat_core::{HostMemory, Result};
+use gpumat_gpu::driver::{Driver, Foreign, Handle, Limits, Module, Queue};
 
 use crate::context::{Context, failed};
+use crate::memory::CudaBuffer;
 use crate::queue::CudaQueue;
 
 pub(crate) struct CudaDriver {
@@ -32,14 +34,23 @@ impl Driver for CudaDriver {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Option<Handle>> {
-        // SAFETY: the host never reads device memory directly, so it may be uninitialised.
-        match self.context.enter(|| unsafe { result::malloc_sync(bytes) }) {
-            Ok(address) => {
-                Ok(Some(Handle::new(CudaBuffer { address, context: self.context.clone() })))
-            }
-            Err(DriverError(sys::CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => Ok(None),
-            Err(error) => Err(failed("allocate memory")(error)),
-        }
+        CudaBuffer::on_device(&self.context, bytes)
+    }
+
+    fn allocate_host(&self, bytes: usize, kind: HostMemory) -> Result<Option<Handle>> {
+        CudaBuffer::on_host(&self.context, bytes, kind)
+    }
+
+    fn host_start(&self, memory: &Handle) -> Result<*mut u8> {
+        Ok(memory.get::<CudaBuffer>().host_start())
+    }
+
+    fn native_memory(&self, buffer: &Handle) -> Erased {
+        Box::new(buffer.get::<CudaBuffer>().address)
+    }
+
+    unsafe fn wrap(&self, memory: Erased) -> Result<Foreign> {
+        CudaBuffer::of_user(&self.context, unerase(memory))
     }
 
     fn load(&self, wanted: Module) -> Result<Handle> {
@@ -60,18 +71,6 @@ impl Driver for CudaDriver {
 
     fn queue(&self) -> Result<Box<dyn Queue>> {
         Ok(Box::new(CudaQueue::new(self.context.clone())?))
-    }
-}
-
-pub(crate) struct CudaBuffer {
-    pub(crate) address: sys::CUdeviceptr,
-    context: Arc<Context>,
-}
-
-impl Drop for CudaBuffer {
-    fn drop(&mut self) {
-        // SAFETY: it is freed once, and the layer above has waited for its uses.
-        let _ = self.context.enter(|| unsafe { result::free_sync(self.address) });
     }
 }
 

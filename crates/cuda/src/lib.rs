@@ -4,7 +4,10 @@
 
 mod context;
 mod device;
+mod interop;
+mod memory;
 mod platform;
 mod queue;
 
+pub use interop::CudaStream;
 pub use platform::Cuda;

@@ -1,16 +1,20 @@
-use std::any::Any;
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use cudarc::driver::result::{self, DriverError, event, stream};
 use cudarc::driver::sys::{self, CUmemorytype};
-use gpumat_core::{Dyn, HostView, HostViewMut, Layout, Result};
-use gpumat_gpu::driver::{DeviceRows, Event, Launch, Queue};
+use gpumat_core::Result;
+use gpumat_core::backend::BackendEvent;
+use gpumat_core::interop::Erased;
+use gpumat_gpu::driver::{DeviceRows, Launch, PinnedRows, Queue};
 use gpumat_kernels::KernelSpec;
 
 use crate::context::{Context, failed};
-use crate::device::{CudaBuffer, CudaKernel};
+use crate::device::CudaKernel;
+use crate::interop::CudaStream;
+use crate::memory::CudaBuffer;
 
 pub(crate) struct CudaQueue {
     raw: sys::CUstream,
@@ -28,12 +32,10 @@ impl CudaQueue {
         Ok(Self { raw: raw.map_err(failed("open a stream"))?, context })
     }
 
-    /// Copies between two sides that hold rows of this layout, and waits.
-    ///
-    /// # Safety
-    /// Both sides must be valid for the copy.
-    unsafe fn copy(&self, src: Side, dst: Side, layout: &Layout) -> Result<(), DriverError> {
-        let packed = [&src, &dst].iter().all(|side| side.pitch == layout.row_bytes());
+    /// Queues a copy of as many rows and bytes as `shape` has.
+    fn copy(&self, src: Side, dst: Side, shape: PinnedRows<'_>) -> Result<(), DriverError> {
+        let packed =
+            shape.rows == 1 || [&src, &dst].iter().all(|side| side.pitch == shape.row_bytes);
         let copy = sys::CUDA_MEMCPY2D {
             srcXInBytes: 0,
             srcY: 0,
@@ -49,19 +51,22 @@ impl CudaQueue {
             dstDevice: dst.address,
             dstArray: ptr::null_mut(),
             dstPitch: dst.pitch,
-            WidthInBytes: layout.row_bytes(),
-            Height: layout.height(),
+            WidthInBytes: shape.row_bytes,
+            Height: shape.rows,
         };
-        // SAFETY: the caller vouches for both sides, and the copy is over when this returns.
-        self.context.enter(|| unsafe {
-            if packed {
-                sys::cuMemcpyAsync(dst.address, src.address, layout.span_bytes(), self.raw)
-                    .result()?;
-            } else {
-                sys::cuMemcpy2DAsync_v2(&copy, self.raw).result()?;
-            }
-            stream::synchronize(self.raw)
-        })
+        // SAFETY: both sides hold the rows, and the layer above keeps them alive and ordered.
+        let queued = self.context.enter(|| unsafe {
+            Ok(match packed {
+                true => sys::cuMemcpyAsync(
+                    dst.address,
+                    src.address,
+                    shape.rows * shape.row_bytes,
+                    self.raw,
+                ),
+                false => sys::cuMemcpy2DAsync_v2(&copy, self.raw),
+            })
+        });
+        queued?.result()
     }
 }
 
@@ -73,8 +78,10 @@ struct Side {
 }
 
 impl Side {
-    fn host(start: *const u8, pitch: usize) -> Self {
-        Self { memory: CUmemorytype::CU_MEMORYTYPE_HOST, address: start as u64, pitch }
+    fn host(rows: PinnedRows<'_>) -> Self {
+        let address =
+            (rows.memory.get::<CudaBuffer>().host_start().expose_provenance() + rows.offset) as u64;
+        Self { memory: CUmemorytype::CU_MEMORYTYPE_HOST, address, pitch: rows.pitch }
     }
 
     fn device(rows: DeviceRows<'_>) -> Self {
@@ -107,22 +114,28 @@ impl Queue for CudaQueue {
         launched.map_err(failed("launch a kernel"))
     }
 
-    fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()> {
-        let host = Side::host(src.bytes().as_ptr(), src.pitch());
-        // SAFETY: `src` is borrowed, and `dst` has rows of the same length and count.
-        unsafe { self.copy(host, Side::device(dst), src.layout()) }.map_err(failed("upload"))
+    fn start_upload(&self, src: PinnedRows<'_>, dst: DeviceRows<'_>) -> Result<()> {
+        self.copy(Side::host(src), Side::device(dst), src).map_err(failed("upload"))
     }
 
-    fn download(&self, src: DeviceRows<'_>, dst: HostViewMut<'_, Dyn>) -> Result<()> {
-        let layout = *dst.layout();
-        let host = Side::host(dst.into_bytes().as_mut_ptr(), layout.pitch());
-        // SAFETY: `dst` is exclusively borrowed, and `src` has rows of the same length and count.
-        unsafe { self.copy(Side::device(src), host, &layout) }.map_err(failed("download"))
+    fn start_download(&self, src: DeviceRows<'_>, dst: PinnedRows<'_>) -> Result<()> {
+        self.copy(Side::device(src), Side::host(dst), dst).map_err(failed("download"))
     }
 
-    fn record(&self) -> Result<Box<dyn Event>> {
+    fn lend(&self, work: Box<dyn FnOnce(Erased) + '_>) -> Result<()> {
+        let native = CudaStream { context: self.context.raw.cast(), stream: self.raw.cast() };
+        let lent = self.context.enter(|| {
+            work(Box::new(native));
+            Ok(())
+        });
+        lent.map_err(failed("lend a stream"))
+    }
+
+    fn record(&self, timed: bool) -> Result<Box<dyn BackendEvent>> {
+        use sys::CUevent_flags::{CU_EVENT_DEFAULT, CU_EVENT_DISABLE_TIMING};
         let recorded = self.context.enter(|| {
-            let raw = event::create(sys::CUevent_flags::CU_EVENT_DISABLE_TIMING)?;
+            let raw =
+                event::create(if timed { CU_EVENT_DEFAULT } else { CU_EVENT_DISABLE_TIMING })?;
             let event = CudaEvent { raw, context: self.context.clone() };
             // SAFETY: the event and the stream are alive, and of one context.
             unsafe { event::record(raw, self.raw) }.map(|()| event)
@@ -130,8 +143,8 @@ impl Queue for CudaQueue {
         Ok(Box::new(recorded.map_err(failed("record an event"))?))
     }
 
-    fn wait_for(&self, event: &dyn Event) -> Result<()> {
-        let event: &CudaEvent = (event as &dyn Any).downcast_ref().expect("it is of this device");
+    fn wait_for(&self, event: &dyn BackendEvent) -> Result<()> {
+        let event: &CudaEvent = event.get();
         let flags = sys::CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT;
         // SAFETY: the event and the stream are alive.
         let queued =
@@ -164,8 +177,8 @@ unsafe impl Send for CudaEvent {}
 // SAFETY: likewise.
 unsafe impl Sync for CudaEvent {}
 
-impl Event for CudaEvent {
-    fn has_happened(&self) -> Result<bool> {
+impl BackendEvent for CudaEvent {
+    fn is_done(&self) -> Result<bool> {
         // SAFETY: the event is alive.
         match self.context.enter(|| unsafe { event::query(self.raw) }) {
             Err(DriverError(sys::CUresult::CUDA_ERROR_NOT_READY)) => Ok(false),
@@ -178,6 +191,14 @@ impl Event for CudaEvent {
         self.context
             .enter(|| unsafe { event::synchronize(self.raw) })
             .map_err(failed("finish its work"))
+    }
+
+    fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>> {
+        // SAFETY: both events are alive.
+        let elapsed =
+            self.context.enter(|| unsafe { event::elapsed(earlier.get::<Self>().raw, self.raw) });
+        let milliseconds = elapsed.map_err(failed("time its work"))?;
+        Ok(Some(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default()))
     }
 }
 

@@ -19,15 +19,19 @@
 //! `name` returns a new matrix, and `name_into` writes into a matrix or view that you give it.
 
 pub mod demo;
+pub mod interop;
 
 mod backends;
 mod color;
 mod device;
+mod event;
 mod matrix;
+mod pinned;
 mod stereo;
 mod stream;
 
 pub use device::Device;
+pub use event::Event;
 pub use gpumat_core::Border;
 pub use gpumat_core::color::ChannelOrder;
 pub use gpumat_core::matrix::{Flip, PixelValue};
@@ -36,11 +40,12 @@ pub use gpumat_core::stereo::{
 };
 pub use gpumat_core::{
     AsHostView, AsHostViewMut, AsMat, AsMatMut, BackendKind, Complex, Depth, DeviceClass,
-    DeviceInfo, Dyn, Element, Error, HostMat, HostView, HostViewMut, Layout, MAX_ROW_BYTES,
-    MAX_ROWS, Margins, Mat, MatRef, MatView, MatViewMut, MemoryInfo, Pixel, PixelType, Rect,
-    Result, Scalar, Size, f16, with_scalar,
+    DeviceInfo, Dyn, Element, Error, HostMat, HostMemory, HostView, HostViewMut, Layout,
+    MAX_ROW_BYTES, MAX_ROWS, Margins, Mat, MatRef, MatView, MatViewMut, MemoryInfo, Pixel,
+    PixelType, Rect, Result, Scalar, Size, f16, with_scalar,
 };
 pub use matrix::Lut;
+pub use pinned::{Pinned, PinnedMat};
 pub use stereo::{DenseParams, Sgm, StereoMatcher};
 pub use stereo::{Score, significant_bits};
 pub use stream::Stream;

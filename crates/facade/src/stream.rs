@@ -34,20 +34,29 @@ impl Stream {
         self.ops.is_done()
     }
 
-    /// Copies host pixels into a new matrix. `src` is free again when this returns.
+    /// Copies host pixels into a new matrix. You may change or drop `src` at once.
     pub fn upload<H: AsHostView + ?Sized>(&self, src: &H) -> Result<Mat<H::Element>> {
-        let view = src.as_host_view()?;
-        self.produce(view.size(), view.pixel_type(), |dst| self.upload_into(&view, dst))
+        let layout = match src.as_pinned() {
+            Some(pinned) => *pinned.layout(),
+            None => *src.as_host_view()?.layout(),
+        };
+        self.produce(layout.size(), layout.pixel_type(), |dst| self.upload_into(src, dst))
     }
 
-    /// Copies host pixels into a matrix of the same size and type.
+    /// Copies host pixels into a matrix of the same size and type. It returns once it has read
+    /// ordinary memory, and at once for a [`PinnedMat`](crate::PinnedMat) of this device.
     pub fn upload_into(
         &self,
         src: &(impl AsHostView + ?Sized),
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
+        let check = self.check("upload");
+        if let Some(src) = src.as_pinned().filter(|pinned| check.is_own(pinned.device())) {
+            check.exactly("dst", dst.raw(), src.size(), src.pixel_type())?;
+            return self.ops.upload_pinned(src, dst.raw_mut());
+        }
         let src = src.as_host_view()?;
-        self.check("upload").exactly("dst", dst.raw(), src.size(), src.pixel_type())?;
+        check.exactly("dst", dst.raw(), src.size(), src.pixel_type())?;
         self.ops.upload(src.into_dyn(), dst.raw_mut())
     }
 
@@ -58,14 +67,20 @@ impl Stream {
         Ok(dst)
     }
 
-    /// Waits for a matrix's pixels, and copies them into host pixels of the same size and type.
+    /// Copies a matrix into host pixels of the same size and type. It returns once they are in
+    /// ordinary memory, and at once for a [`PinnedMat`](crate::PinnedMat) of this device.
     pub fn download_into(
         &self,
         src: &MatRef<impl Element>,
         dst: &mut (impl AsHostViewMut + ?Sized),
     ) -> Result<()> {
-        let (check, dst) = (self.check("download"), dst.as_host_view_mut()?);
+        let check = self.check("download");
         check.on_device("src", src.raw())?;
+        if let Some(dst) = dst.as_pinned_mut().filter(|pinned| check.is_own(pinned.device())) {
+            check.layout("dst", dst.layout(), src.size(), src.pixel_type())?;
+            return self.ops.download_pinned(src.raw(), dst);
+        }
+        let dst = dst.as_host_view_mut()?;
         check.layout("dst", dst.layout(), src.size(), src.pixel_type())?;
         self.ops.download(src.raw(), dst.into_dyn())
     }

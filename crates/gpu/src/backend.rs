@@ -1,11 +1,15 @@
 use std::sync::{Arc, OnceLock};
 
-use gpumat_core::backend::{Backend, BackendStream};
-use gpumat_core::{DeviceInfo, MemoryInfo, Result};
+use gpumat_core::backend::{Backend, BackendStream, Buffer};
+use gpumat_core::interop::Erased;
+use gpumat_core::{DeviceInfo, HostMemory, MemoryInfo, RawMat, Result};
 use gpumat_kernels::Module;
 
-use crate::driver::{Driver, Handle, Limits};
-use crate::pool::Pool;
+use crate::driver::{Driver, Foreign, Handle, Limits};
+use crate::host_memory;
+use crate::launch::bind;
+use crate::pool::{Block, GpuBuffer, Pool};
+use crate::staging::Staging;
 use crate::stream::GpuStream;
 
 /// A GPU behind any [`Driver`].
@@ -13,6 +17,7 @@ pub struct GpuBackend {
     pub(crate) info: Arc<DeviceInfo>,
     pub(crate) limits: Limits,
     pub(crate) pool: Pool,
+    pub(crate) staging: Staging,
     modules: Box<[OnceLock<Handle>]>,
     pub(crate) driver: Box<dyn Driver>,
 }
@@ -23,6 +28,7 @@ impl GpuBackend {
         Self {
             limits: driver.limits(),
             pool: Pool::new(info.total_memory),
+            staging: Staging::default(),
             info: Arc::new(info),
             modules: (0..Module::COUNT).map(|_| OnceLock::new()).collect(),
             driver,
@@ -57,9 +63,35 @@ impl Backend for GpuBackend {
 
     fn release_pooled_memory(&self) {
         self.pool.release();
+        self.staging.release();
     }
 
     fn stream(self: Arc<Self>) -> Result<Box<dyn BackendStream>> {
         Ok(Box::new(GpuStream::new(self)?))
+    }
+
+    fn allocate_pinned(self: Arc<Self>, bytes: usize, kind: HostMemory) -> Result<Box<dyn Buffer>> {
+        let block = self.host_block(bytes, kind)?;
+        Ok(Box::new(GpuBuffer::unpooled(self, block)))
+    }
+
+    fn pinned_bytes<'a>(&self, mat: &'a RawMat) -> Result<&'a [u8]> {
+        host_memory::read(self, mat)
+    }
+
+    fn pinned_bytes_mut<'a>(&self, mat: &'a mut RawMat) -> Result<&'a mut [u8]> {
+        host_memory::write(self, mat)
+    }
+
+    fn native_memory(&self, mat: &RawMat) -> Erased {
+        self.driver.native_memory(&bind(mat).block.handle)
+    }
+
+    #[allow(unsafe_code, reason = "the caller vouches for foreign memory")]
+    unsafe fn wrap(self: Arc<Self>, memory: Erased) -> Result<(Box<dyn Buffer>, usize)> {
+        // SAFETY: the caller vouches for it.
+        let Foreign { handle, offset, bytes } = unsafe { self.driver.wrap(memory) }?;
+        let block = Block::new(handle, bytes.unwrap_or(isize::MAX as usize));
+        Ok((Box::new(GpuBuffer::unpooled(self, block)), offset))
     }
 }

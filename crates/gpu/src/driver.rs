@@ -3,7 +3,9 @@
 
 use std::any::Any;
 
-use gpumat_core::{DeviceInfo, Dyn, HostView, HostViewMut, Result};
+use gpumat_core::backend::BackendEvent;
+use gpumat_core::interop::Erased;
+use gpumat_core::{DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, Result};
 pub use gpumat_kernels::Module;
 
 /// A GPU API, whose library may be missing.
@@ -26,6 +28,22 @@ pub trait Driver: Any + Send + Sync {
     /// Allocates a non-zero multiple of 16 bytes, aligned to 16. `None` means that there is too little.
     fn allocate(&self, bytes: usize) -> Result<Option<Handle>>;
 
+    /// [`Self::allocate`] for host memory. Kernels take the zero-copy kind as a buffer.
+    fn allocate_host(&self, bytes: usize, kind: HostMemory) -> Result<Option<Handle>>;
+
+    /// The start of host memory, aligned to 8. It is asked each time that the work on it has been awaited.
+    fn host_start(&self, memory: &Handle) -> Result<*mut u8>;
+
+    /// A buffer as its API's `NativeApi::Memory`.
+    fn native_memory(&self, buffer: &Handle) -> Erased;
+
+    /// A buffer over the user's `NativeApi::Memory`.
+    ///
+    /// # Safety
+    /// The memory must outlive the buffer.
+    #[allow(unsafe_code, reason = "the caller vouches for foreign memory")]
+    unsafe fn wrap(&self, memory: Erased) -> Result<Foreign>;
+
     /// Compiles a module.
     fn load(&self, module: Module) -> Result<Handle>;
 
@@ -47,29 +65,48 @@ pub trait Queue: Any + Send + Sync {
     /// Queues a kernel.
     fn launch(&self, launch: &Launch<'_>) -> Result<()>;
 
-    /// Copies rows, of which there is at least one, and returns once it has read `src`.
-    fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()>;
+    /// Queues a copy from host memory.
+    fn start_upload(&self, src: PinnedRows<'_>, dst: DeviceRows<'_>) -> Result<()>;
 
-    /// Copies rows, of which there is at least one, and returns once they are in `dst`.
-    fn download(&self, src: DeviceRows<'_>, dst: HostViewMut<'_, Dyn>) -> Result<()>;
+    /// Queues a copy to host memory.
+    fn start_download(&self, src: DeviceRows<'_>, dst: PinnedRows<'_>) -> Result<()>;
 
-    /// An event that happens when the work queued so far is done, with no further call needed.
-    fn record(&self) -> Result<Box<dyn Event>>;
+    /// Its own way to transfer ordinary memory, if its API does the staging.
+    fn own_staging(&self) -> Option<&dyn OwnStaging> {
+        None
+    }
+
+    /// Gives `work` the queue as its API's `NativeApi::Stream`. What `work` queues is in order too.
+    fn lend(&self, work: Box<dyn FnOnce(Erased) + '_>) -> Result<()>;
+
+    /// An event that happens when the work queued so far is done, with no further call needed. Only a
+    /// `timed` one needs to know when.
+    fn record(&self, timed: bool) -> Result<Box<dyn BackendEvent>>;
 
     /// Holds back later work until an event of this device has happened.
-    fn wait_for(&self, event: &dyn Event) -> Result<()>;
+    fn wait_for(&self, event: &dyn BackendEvent) -> Result<()>;
 
     /// Blocks until all queued work is done.
     fn finish(&self) -> Result<()>;
 }
 
-/// A point in a queue.
-pub trait Event: Any + Send + Sync {
-    /// Whether the work before it is done.
-    fn has_happened(&self) -> Result<bool>;
+/// Transfers of ordinary host memory that is not empty.
+pub trait OwnStaging {
+    /// Returns once it has read `src`.
+    fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()>;
 
-    /// Blocks until the work before it is done.
-    fn wait(&self) -> Result<()>;
+    /// Returns once the rows are in `dst`.
+    fn download(&self, src: DeviceRows<'_>, dst: HostViewMut<'_, Dyn>) -> Result<()>;
+}
+
+/// A buffer over the user's memory. Dropping the handle does not free that.
+pub struct Foreign {
+    /// The buffer, which starts at an address aligned to 16.
+    pub handle: Handle,
+    /// Where in it the user's memory starts.
+    pub offset: usize,
+    /// Its size, if the driver can tell.
+    pub bytes: Option<usize>,
 }
 
 /// A buffer or a loaded module, as the driver's own type. Dropping it frees it.
@@ -114,4 +151,19 @@ pub struct DeviceRows<'a> {
     pub offset: usize,
     /// The bytes from one row to the next.
     pub pitch: usize,
+}
+
+/// The host's side of a transfer, which is not empty.
+#[derive(Clone, Copy)]
+pub struct PinnedRows<'a> {
+    /// From [`Driver::allocate_host`].
+    pub memory: &'a Handle,
+    /// The bytes before the first row.
+    pub offset: usize,
+    /// The bytes from one row to the next.
+    pub pitch: usize,
+    /// The bytes of one row.
+    pub row_bytes: usize,
+    /// The number of rows.
+    pub rows: usize,
 }

@@ -26,6 +26,12 @@ impl<'a> Binding<'a> {
     }
 }
 
+impl Block {
+    pub(crate) fn bind(&self) -> Binding<'_> {
+        Binding { block: self, offset: 0, pitch: 0 }
+    }
+}
+
 impl GpuBuffer {
     /// The buffer as one flat array.
     pub(crate) fn bind(&self) -> Binding<'_> {

@@ -5,10 +5,12 @@ pub mod driver;
 
 mod backend;
 mod color;
+mod host_memory;
 mod launch;
 mod matrix;
 mod pieces;
 mod pool;
+mod staging;
 mod stereo;
 mod stream;
 mod tables;

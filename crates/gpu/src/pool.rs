@@ -19,7 +19,13 @@ const MAX_SPARE_BLOCKS: usize = 256;
 pub(crate) struct Block {
     pub(crate) handle: Handle,
     pub(crate) uses: Uses,
-    bytes: usize,
+    pub(crate) bytes: usize,
+}
+
+impl Block {
+    pub(crate) fn new(handle: Handle, bytes: usize) -> Self {
+        Self { handle, uses: Uses::default(), bytes }
+    }
 }
 
 impl Drop for Block {
@@ -97,11 +103,12 @@ impl Pool {
     }
 }
 
-/// Device memory that returns to the pool when it is dropped.
+/// Memory that kernels or transfers can use.
 pub(crate) struct GpuBuffer {
     /// `None` only while it is dropped.
     block: Option<Block>,
     bytes: usize,
+    returns_to_pool: bool,
     device: Arc<GpuBackend>,
 }
 
@@ -115,12 +122,15 @@ impl GpuBuffer {
         let rounded = bytes.max(1).checked_next_multiple_of(GRANULE).unwrap_or(usize::MAX);
         let block = match pool.take_spare(rounded, timeline) {
             Some(block) => block,
-            None => {
-                Block { handle: allocate(device, rounded)?, uses: Uses::default(), bytes: rounded }
-            }
+            None => Block::new(allocate(device, rounded)?, rounded),
         };
         pool.blocks.lock().used_bytes += block.bytes;
-        Ok(Self { block: Some(block), bytes, device: device.clone() })
+        Ok(Self { block: Some(block), bytes, returns_to_pool: true, device: device.clone() })
+    }
+
+    /// Host memory or the user's. Dropping it waits for its work.
+    pub(crate) fn unpooled(device: Arc<GpuBackend>, block: Block) -> Self {
+        Self { bytes: block.bytes, block: Some(block), returns_to_pool: false, device }
     }
 
     #[inline]
@@ -162,7 +172,7 @@ impl Buffer for GpuBuffer {
 
 impl Drop for GpuBuffer {
     fn drop(&mut self) {
-        if let Some(block) = self.block.take() {
+        if let Some(block) = self.block.take().filter(|_| self.returns_to_pool) {
             self.device.pool.give_back(block);
         }
     }

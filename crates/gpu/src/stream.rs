@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
-use gpumat_core::backend::{BackendStream, Buffer};
+use gpumat_core::backend::{BackendEvent, BackendStream, Buffer};
+use gpumat_core::interop::Erased;
 use gpumat_core::{Dyn, HostView, HostViewMut, RawMat, Result};
 
 use crate::GpuBackend;
-use crate::driver::Queue;
+use crate::driver::{PinnedRows, Queue};
 use crate::launch::{Binding, bind};
 use crate::pool::GpuBuffer;
 use crate::tables::Tables;
@@ -52,7 +53,34 @@ impl GpuStream {
         if src.is_empty() {
             return Ok(());
         }
-        self.submit(&[], &[dst], |queue| queue.upload(src, dst.rows()))
+        match self.timeline.queue.own_staging() {
+            Some(own) => self.submit(&[], &[dst], |_| own.upload(src, dst.rows())),
+            None => self.staged_upload(src, dst),
+        }
+    }
+
+    fn transfer(
+        &self,
+        src: &RawMat,
+        dst: &RawMat,
+        start: impl FnOnce(&dyn Queue) -> Result<()>,
+    ) -> Result<()> {
+        if src.is_empty() {
+            return Ok(());
+        }
+        self.submit(&[bind(src)], &[bind(dst)], start)?;
+        self.timeline.mark_now()
+    }
+}
+
+fn pinned_rows(mat: &RawMat) -> PinnedRows<'_> {
+    let Binding { block, offset, pitch } = bind(mat);
+    PinnedRows {
+        memory: &block.handle,
+        offset,
+        pitch,
+        row_bytes: mat.layout().row_bytes(),
+        rows: mat.height(),
     }
 }
 
@@ -70,7 +98,37 @@ impl BackendStream for GpuStream {
             return Ok(());
         }
         let src = bind(src);
-        self.submit(&[src], &[], |queue| queue.download(src.rows(), dst))
+        match self.timeline.queue.own_staging() {
+            Some(own) => self.submit(&[src], &[], |_| own.download(src.rows(), dst)),
+            None => self.staged_download(src, dst),
+        }
+    }
+
+    fn upload_pinned(&self, src: &RawMat, dst: &mut RawMat) -> Result<()> {
+        self.transfer(src, dst, |queue| queue.start_upload(pinned_rows(src), bind(dst).rows()))
+    }
+
+    fn download_pinned(&self, src: &RawMat, dst: &mut RawMat) -> Result<()> {
+        self.transfer(src, dst, |queue| queue.start_download(bind(src).rows(), pinned_rows(dst)))
+    }
+
+    fn lend(
+        &self,
+        reads: &[&RawMat],
+        writes: &[&RawMat],
+        work: Box<dyn FnOnce(Erased) + '_>,
+    ) -> Result<()> {
+        let [reads, writes] =
+            [reads, writes].map(|mats| mats.iter().map(|mat| bind(mat)).collect::<Vec<_>>());
+        self.submit(&reads, &writes, |queue| queue.lend(work))
+    }
+
+    fn record(&self) -> Result<Box<dyn BackendEvent>> {
+        self.timeline.queue.record(true)
+    }
+
+    fn wait_for(&self, event: &dyn BackendEvent) -> Result<()> {
+        self.submit(&[], &[], |queue| queue.wait_for(event))
     }
 
     fn is_done(&self) -> Result<bool> {

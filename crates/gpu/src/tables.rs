@@ -41,10 +41,14 @@ impl GpuStream {
         compute: impl FnOnce() -> Vec<T>,
     ) -> Result<Arc<GpuBuffer>> {
         let mut tables = self.tables.0.lock();
-        let table = match tables.iter().rposition(|(known, _)| *known == key) {
-            Some(index) => tables.remove(index).1,
-            None => Arc::new(self.buffer_with(bytemuck::cast_slice(&compute()))?),
-        };
+        if let Some(index) = tables.iter().rposition(|(known, _)| *known == key) {
+            tables[index..].rotate_left(1);
+            return Ok(tables[tables.len() - 1].1.clone());
+        }
+        // While the upload's threads run, this one may pick up other work that wants a table.
+        drop(tables);
+        let table = Arc::new(self.buffer_with(bytemuck::cast_slice(&compute()))?);
+        let mut tables = self.tables.0.lock();
         if tables.len() == MAX_TABLES {
             tables.remove(0);
         }

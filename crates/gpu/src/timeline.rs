@@ -9,9 +9,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use gpumat_core::Result;
+use gpumat_core::backend::BackendEvent;
 use parking_lot::Mutex;
 
-use crate::driver::{Event, Queue};
+use crate::driver::Queue;
 
 /// A stream runs at most twice this many tickets ahead of the device, which bounds its memory.
 const THROTTLE_TICKETS: u64 = 1024;
@@ -21,7 +22,7 @@ const MAX_MARKS: usize = 16;
 #[derive(Clone)]
 pub(crate) struct Mark {
     ticket: u64,
-    event: Arc<dyn Event>,
+    event: Arc<dyn BackendEvent>,
 }
 
 /// A driver's queue, and how far it has come.
@@ -74,7 +75,7 @@ impl Timeline {
         }
         // Read first: the event then covers at least these tickets, whatever other threads queue.
         let ticket = self.submitted.load(Ordering::Acquire);
-        let mark = Mark { ticket, event: self.queue.record()?.into() };
+        let mark = Mark { ticket, event: self.queue.record(false)?.into() };
         if marks.len() == MAX_MARKS {
             marks.pop_front();
         }
@@ -102,8 +103,22 @@ impl Timeline {
     }
 
     pub(crate) fn is_done(&self) -> Result<bool> {
-        let ticket = self.submitted.load(Ordering::Acquire);
-        Ok(self.is_known_done(ticket) || self.mark_after(ticket)?.event.has_happened()?)
+        self.has_passed(self.submitted.load(Ordering::Acquire))
+    }
+
+    fn has_passed(&self, ticket: u64) -> Result<bool> {
+        if !self.is_known_done(ticket) {
+            let mark = self.mark_after(ticket)?;
+            if mark.event.is_done()? {
+                self.known_done.fetch_max(mark.ticket, Ordering::AcqRel);
+            }
+        }
+        Ok(self.is_known_done(ticket))
+    }
+
+    /// Marks the end of a transfer, so that whoever waits for it need not wait for later work too.
+    pub(crate) fn mark_now(&self) -> Result<()> {
+        self.mark_after(self.submitted.load(Ordering::Acquire)).map(drop)
     }
 
     /// Holds back this queue's later work until another's work up to a ticket is done.
@@ -177,6 +192,16 @@ impl Uses {
             Arc::ptr_eq(&it.timeline, timeline) || it.timeline.is_known_done(it.last_access)
         };
         self.0.lock().iter().all(harmless)
+    }
+
+    /// Whether all work on the allocation is done. It asks the device.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.0.lock().iter().all(|it| it.timeline.has_passed(it.last_access).unwrap_or(false))
+    }
+
+    /// For a caller who has awaited all work on the allocation.
+    pub(crate) fn forget(&self) {
+        self.0.lock().clear();
     }
 
     /// Blocks until the host can make this access.

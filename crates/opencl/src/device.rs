@@ -1,11 +1,17 @@
 use std::ffi::CString;
 
-use gpumat_core::Result;
-use gpumat_gpu::driver::{Driver, Handle, Limits, Module, Queue};
-use ocl::core::{self as cl, Context, ContextProperties, DeviceId, MemFlags, PlatformId};
+use gpumat_core::interop::{Erased, unerase};
+use gpumat_core::{HostMemory, Result};
+use gpumat_gpu::driver::{Driver, Foreign, Handle, Limits, Module, Queue};
+use ocl::core::{
+    self as cl, CommandQueue, CommandQueueProperties, Context, ContextProperties, DeviceId, Mem,
+    MemFlags, PlatformId,
+};
 use ocl::ffi;
 use parking_lot::Mutex;
 
+use crate::host_memory::MappedBuffer;
+use crate::interop;
 use crate::platform::{number, nvidia_architecture};
 use crate::queue::ClQueue;
 use crate::status::{failed, is_out_of_memory};
@@ -13,6 +19,7 @@ use crate::status::{failed, is_out_of_memory};
 pub(crate) struct ClDriver {
     context: Context,
     device: DeviceId,
+    mapping_queue: CommandQueue,
     build_options: CString,
 }
 
@@ -26,7 +33,21 @@ impl ClDriver {
         let options =
             format!("-w -cl-std=CL1.2 -DNVIDIA_ARCH={}", nvidia_architecture(device).unwrap_or(0));
         let build_options = CString::new(options).expect("it has no NUL");
-        Ok(Self { context: context.map_err(failed("open the device"))?, device, build_options })
+        let context = context.map_err(failed("open the device"))?;
+        let mapping_queue =
+            cl::create_command_queue(&context, device, None).map_err(failed("open the device"))?;
+        Ok(Self { context, device, mapping_queue, build_options })
+    }
+
+    fn buffer(&self, flags: MemFlags, bytes: usize) -> Result<Option<Mem>> {
+        // SAFETY: no host memory is lent to the buffer.
+        match unsafe { cl::create_buffer::<_, u8>(&self.context, flags, bytes, None) } {
+            Ok(buffer) => Ok(Some(buffer)),
+            Err(error) if error.api_status().is_some_and(|it| is_out_of_memory(it as i32)) => {
+                Ok(None)
+            }
+            Err(error) => Err(failed("allocate memory")(error)),
+        }
     }
 }
 
@@ -47,16 +68,27 @@ impl Driver for ClDriver {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Option<Handle>> {
-        // SAFETY: no host memory is lent to the buffer.
-        match unsafe {
-            cl::create_buffer::<_, u8>(&self.context, MemFlags::READ_WRITE, bytes, None)
-        } {
-            Ok(buffer) => Ok(Some(Handle::new(buffer))),
-            Err(error) if error.api_status().is_some_and(|it| is_out_of_memory(it as i32)) => {
-                Ok(None)
-            }
-            Err(error) => Err(failed("allocate memory")(error)),
-        }
+        Ok(self.buffer(MemFlags::READ_WRITE, bytes)?.map(Handle::new))
+    }
+
+    fn allocate_host(&self, bytes: usize, _: HostMemory) -> Result<Option<Handle>> {
+        let fits = bytes <= self.limits().max_buffer_bytes;
+        let buffer = if fits { self.buffer(MemFlags::ALLOC_HOST_PTR, bytes)? } else { None };
+        let mapped = buffer.map(|buffer| MappedBuffer::new(&self.mapping_queue, buffer, bytes));
+        Ok(mapped.transpose()?.flatten().map(Handle::new))
+    }
+
+    fn host_start(&self, memory: &Handle) -> Result<*mut u8> {
+        Ok(memory.get::<MappedBuffer>().start())
+    }
+
+    fn native_memory(&self, buffer: &Handle) -> Erased {
+        Box::new(buffer.get::<Mem>().as_ptr())
+    }
+
+    unsafe fn wrap(&self, memory: Erased) -> Result<Foreign> {
+        // SAFETY: the caller vouches for it.
+        unsafe { interop::wrap(&self.context, unerase(memory)) }
     }
 
     fn load(&self, module: Module) -> Result<Handle> {
@@ -72,7 +104,9 @@ impl Driver for ClDriver {
     }
 
     fn queue(&self) -> Result<Box<dyn Queue>> {
-        let queue = cl::create_command_queue(&self.context, self.device, None);
-        Ok(Box::new(ClQueue(queue.map_err(failed("open a stream"))?)))
+        let timed = Some(CommandQueueProperties::PROFILING_ENABLE);
+        let raw = cl::create_command_queue(&self.context, self.device, timed)
+            .map_err(failed("open a stream"))?;
+        Ok(Box::new(ClQueue { raw, context: self.context.clone(), device: self.device }))
     }
 }

@@ -5,8 +5,11 @@
 #![allow(unsafe_code, reason = "a driver calls a C library")]
 
 mod device;
+mod host_memory;
+mod interop;
 mod platform;
 mod queue;
 mod status;
 
+pub use interop::OpenClStream;
 pub use platform::OpenCl;

@@ -1,16 +1,24 @@
-use std::any::Any;
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
+use std::time::Duration;
 
-use gpumat_core::{Dyn, HostView, HostViewMut, Layout, Result};
-use gpumat_gpu::driver::{DeviceRows, Event, Launch, Queue};
-use ocl::core::{CommandQueue, Mem};
+use gpumat_core::Result;
+use gpumat_core::backend::BackendEvent;
+use gpumat_core::interop::Erased;
+use gpumat_gpu::driver::{DeviceRows, Launch, PinnedRows, Queue};
+use ocl::core::{CommandQueue, Context, DeviceId, Mem};
 use ocl::ffi;
 
 use crate::device::ClKernel;
+use crate::host_memory::MappedBuffer;
+use crate::interop::OpenClStream;
 use crate::status::check;
 
-pub(crate) struct ClQueue(pub(crate) CommandQueue);
+pub(crate) struct ClQueue {
+    pub(crate) raw: CommandQueue,
+    pub(crate) context: Context,
+    pub(crate) device: DeviceId,
+}
 
 /// A transfer as OpenCL's calls for rectangles take it.
 struct Transfer {
@@ -18,24 +26,22 @@ struct Transfer {
     origin: [usize; 3],
     region: [usize; 3],
     pitches: [usize; 2],
+    host: *mut c_void,
 }
 
 impl Transfer {
-    fn new(device: DeviceRows<'_>, host: &Layout) -> Self {
+    fn new(device: DeviceRows<'_>, rows: PinnedRows<'_>) -> Self {
         let buffer = device.buffer.get::<Mem>().as_ptr();
-        let origin = [device.offset, 0, 0];
+        let host = rows.memory.get::<MappedBuffer>().start().wrapping_add(rows.offset).cast();
+        let pitches = [device.pitch, rows.pitch];
         // Drivers copy row by row, so rows with no gaps go as one.
-        if host.height() == 1 || [device.pitch, host.pitch()] == [host.row_bytes(); 2] {
-            return Self { buffer, origin, region: [host.span_bytes(), 1, 1], pitches: [0; 2] };
+        if rows.rows == 1 || pitches == [rows.row_bytes; 2] {
+            let region = [rows.rows * rows.row_bytes, 1, 1];
+            return Self { buffer, origin: [device.offset, 0, 0], region, pitches: [0; 2], host };
         }
         // A driver may check whole rows from the origin, so it counts them from the buffer's start.
         let origin = [device.offset % device.pitch, device.offset / device.pitch, 0];
-        Self {
-            buffer,
-            origin,
-            region: [host.row_bytes(), host.height(), 1],
-            pitches: [device.pitch, host.pitch()],
-        }
+        Self { buffer, origin, region: [rows.row_bytes, rows.rows, 1], pitches, host }
     }
 }
 
@@ -58,7 +64,7 @@ impl Queue for ClQueue {
         let global = [0, 1].map(|axis| local[axis] * launch.groups[axis] as usize);
         // SAFETY: all arguments are set, and both sizes have two entries.
         check("launch a kernel", unsafe {
-            let (queue, global, local) = (self.0.as_ptr(), global.as_ptr(), local.as_ptr());
+            let (queue, global, local) = (self.raw.as_ptr(), global.as_ptr(), local.as_ptr());
             ffi::clEnqueueNDRangeKernel(
                 queue,
                 kernel.as_ptr(),
@@ -74,52 +80,58 @@ impl Queue for ClQueue {
     }
 
     #[rustfmt::skip]
-    fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()> {
-        let Transfer { buffer, origin, region, pitches } = Transfer::new(dst, src.layout());
-        // SAFETY: the call blocks, and reads only the rows of `src`.
+    fn start_upload(&self, src: PinnedRows<'_>, dst: DeviceRows<'_>) -> Result<()> {
+        let Transfer { buffer, origin, region, pitches, host } = Transfer::new(dst, src);
+        // SAFETY: both sides hold the rows, and the layer above keeps them alive and ordered.
         check("upload", unsafe {
             ffi::clEnqueueWriteBufferRect(
-                self.0.as_ptr(), buffer, ffi::CL_TRUE, origin.as_ptr(), [0; 3].as_ptr(), region.as_ptr(),
-                pitches[0], 0, pitches[1], 0, src.bytes().as_ptr().cast(), 0, null(), null_mut(),
+                self.raw.as_ptr(), buffer, ffi::CL_FALSE, origin.as_ptr(), [0; 3].as_ptr(),
+                region.as_ptr(), pitches[0], 0, pitches[1], 0, host, 0, null(), null_mut(),
             )
         })
     }
 
     #[rustfmt::skip]
-    fn download(&self, src: DeviceRows<'_>, dst: HostViewMut<'_, Dyn>) -> Result<()> {
-        let Transfer { buffer, origin, region, pitches } = Transfer::new(src, dst.layout());
-        // SAFETY: the call blocks, and writes only the rows of `dst`.
+    fn start_download(&self, src: DeviceRows<'_>, dst: PinnedRows<'_>) -> Result<()> {
+        let Transfer { buffer, origin, region, pitches, host } = Transfer::new(src, dst);
+        // SAFETY: both sides hold the rows, and the layer above keeps them alive and ordered.
         check("download", unsafe {
             ffi::clEnqueueReadBufferRect(
-                self.0.as_ptr(), buffer, ffi::CL_TRUE, origin.as_ptr(), [0; 3].as_ptr(), region.as_ptr(),
-                pitches[0], 0, pitches[1], 0, dst.into_bytes().as_mut_ptr().cast(), 0, null(), null_mut(),
+                self.raw.as_ptr(), buffer, ffi::CL_FALSE, origin.as_ptr(), [0; 3].as_ptr(),
+                region.as_ptr(), pitches[0], 0, pitches[1], 0, host, 0, null(), null_mut(),
             )
         })
     }
 
-    fn record(&self) -> Result<Box<dyn Event>> {
+    fn lend(&self, work: Box<dyn FnOnce(Erased) + '_>) -> Result<()> {
+        let (context, device) = (self.context.as_ptr(), self.device.as_raw());
+        work(Box::new(OpenClStream { context, device, queue: self.raw.as_ptr() }));
+        Ok(())
+    }
+
+    fn record(&self, _: bool) -> Result<Box<dyn BackendEvent>> {
         let mut raw = null_mut();
         // SAFETY: the queue is alive, and `raw` receives an event that `ClEvent` releases.
         let queued =
-            unsafe { ffi::clEnqueueMarkerWithWaitList(self.0.as_ptr(), 0, null(), &mut raw) };
+            unsafe { ffi::clEnqueueMarkerWithWaitList(self.raw.as_ptr(), 0, null(), &mut raw) };
         check("record an event", queued)?;
         let event = ClEvent(raw);
         // SAFETY: the queue is alive. Without a flush, another queue could wait for it forever.
-        check("record an event", unsafe { ffi::clFlush(self.0.as_ptr()) })?;
+        check("record an event", unsafe { ffi::clFlush(self.raw.as_ptr()) })?;
         Ok(Box::new(event))
     }
 
-    fn wait_for(&self, event: &dyn Event) -> Result<()> {
-        let event: &ClEvent = (event as &dyn Any).downcast_ref().expect("it is of this device");
+    fn wait_for(&self, event: &dyn BackendEvent) -> Result<()> {
+        let event: &ClEvent = event.get();
         // SAFETY: the queue and the event are alive.
         check("order two streams", unsafe {
-            ffi::clEnqueueBarrierWithWaitList(self.0.as_ptr(), 1, &event.0, null_mut())
+            ffi::clEnqueueBarrierWithWaitList(self.raw.as_ptr(), 1, &event.0, null_mut())
         })
     }
 
     fn finish(&self) -> Result<()> {
         // SAFETY: the queue is alive.
-        check("finish its work", unsafe { ffi::clFinish(self.0.as_ptr()) })
+        check("finish its work", unsafe { ffi::clFinish(self.raw.as_ptr()) })
     }
 }
 
@@ -130,8 +142,8 @@ unsafe impl Send for ClEvent {}
 // SAFETY: likewise.
 unsafe impl Sync for ClEvent {}
 
-impl Event for ClEvent {
-    fn has_happened(&self) -> Result<bool> {
+impl BackendEvent for ClEvent {
+    fn is_done(&self) -> Result<bool> {
         let mut status = 0_i32;
         // SAFETY: the event is alive, and this property is a 32-bit integer.
         check("finish its work", unsafe {
@@ -151,6 +163,23 @@ impl Event for ClEvent {
     fn wait(&self) -> Result<()> {
         // SAFETY: the event is alive.
         check("finish its work", unsafe { ffi::clWaitForEvents(1, &self.0) })
+    }
+
+    fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>> {
+        Ok(Some(Duration::from_nanos(
+            self.nanoseconds()?.saturating_sub(earlier.get::<Self>().nanoseconds()?),
+        )))
+    }
+}
+
+impl ClEvent {
+    fn nanoseconds(&self) -> Result<u64> {
+        let (mut time, property) = (0_u64, ffi::CL_PROFILING_COMMAND_END);
+        // SAFETY: the event is alive, and this property is a 64-bit integer.
+        let status = unsafe {
+            ffi::clGetEventProfilingInfo(self.0, property, 8, (&raw mut time).cast(), null_mut())
+        };
+        check("time its work", status).map(|()| time)
     }
 }
 

@@ -10,6 +10,7 @@ pub(crate) struct WgpuBuffer {
     pub(crate) raw: wgpu::Buffer,
     /// Never that of another buffer, even one that is gone.
     pub(crate) id: u64,
+    is_borrowed: bool,
 }
 
 impl WgpuBuffer {
@@ -21,14 +22,23 @@ impl WgpuBuffer {
 
     pub(crate) fn new(raw: wgpu::Buffer) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        Self { raw, id: NEXT_ID.fetch_add(1, Ordering::Relaxed) }
+        Self { raw, id: NEXT_ID.fetch_add(1, Ordering::Relaxed), is_borrowed: false }
+    }
+
+    /// The user's buffer, which is theirs to destroy.
+    pub(crate) fn borrowed(raw: wgpu::Buffer) -> Self {
+        let mut buffer = Self::new(raw);
+        buffer.is_borrowed = true;
+        buffer
     }
 }
 
 impl Drop for WgpuBuffer {
     /// Cached bind groups would keep the memory otherwise.
     fn drop(&mut self) {
-        self.raw.destroy();
+        if !self.is_borrowed {
+            self.raw.destroy();
+        }
     }
 }
 

@@ -29,9 +29,10 @@ pub(crate) fn failed<E: ToString>(action: &'static str) -> impl Fn(E) -> Error {
 
 impl Context {
     pub(crate) fn open(adapter: &wgpu::Adapter) -> Result<Self> {
-        let required_features = adapter.features() & Features::SUBGROUP;
-        let has_wide_subgroups =
-            !required_features.is_empty() && adapter.get_info().subgroup_min_size >= 32;
+        let required_features =
+            adapter.features() & (Features::SUBGROUP | Features::TIMESTAMP_QUERY);
+        let has_wide_subgroups = required_features.contains(Features::SUBGROUP)
+            && adapter.get_info().subgroup_min_size >= 32;
         let descriptor = wgpu::DeviceDescriptor {
             required_features,
             required_limits: adapter.limits(),

@@ -1,12 +1,15 @@
 use std::sync::Arc;
 
-use gpumat_core::Result;
-use gpumat_gpu::driver::{Driver, Handle, Limits, Module, Queue};
+use gpumat_core::interop::{Erased, unerase};
+use gpumat_core::{HostMemory, Result};
+use gpumat_gpu::driver::{Driver, Foreign, Handle, Limits, Module, Queue};
 use parking_lot::Mutex;
 
 use crate::batch::{Batch, block_layout};
 use crate::buffer::WgpuBuffer;
 use crate::context::{Context, Submission};
+use crate::host_memory::HostBuffer;
+use crate::interop;
 use crate::pipeline::WgpuKernel;
 use crate::queue::WgpuQueue;
 use crate::transfer::Staging;
@@ -60,6 +63,23 @@ impl Driver for WgpuDriver {
 
     fn allocate(&self, bytes: usize) -> Result<Option<Handle>> {
         Ok(WgpuBuffer::allocate(&self.0.context, bytes)?.map(Handle::new))
+    }
+
+    fn allocate_host(&self, bytes: usize, _: HostMemory) -> Result<Option<Handle>> {
+        Ok(HostBuffer::new(bytes).map(Handle::new))
+    }
+
+    fn host_start(&self, memory: &Handle) -> Result<*mut u8> {
+        memory.get::<HostBuffer>().settle(&self.0)
+    }
+
+    fn native_memory(&self, buffer: &Handle) -> Erased {
+        Box::new(buffer.get::<WgpuBuffer>().raw.clone())
+    }
+
+    #[allow(unsafe_code, reason = "other drivers take raw memory here")]
+    unsafe fn wrap(&self, memory: Erased) -> Result<Foreign> {
+        interop::wrap(unerase(memory), self.limits())
     }
 
     fn load(&self, module: Module) -> Result<Handle> {

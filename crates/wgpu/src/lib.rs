@@ -7,9 +7,14 @@ mod batch;
 mod buffer;
 mod context;
 mod device;
+mod host_memory;
+mod interop;
 mod pipeline;
 mod platform;
 mod queue;
+mod timestamp;
 mod transfer;
 
+pub use interop::WgpuStream;
 pub use platform::Wgpu;
+pub use wgpu;

@@ -1,14 +1,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use gpumat_core::{Dyn, HostView, HostViewMut, Result};
-use gpumat_gpu::driver::{DeviceRows, Event, Launch, Queue};
+use gpumat_core::Result;
+use gpumat_core::backend::BackendEvent;
+use gpumat_core::interop::Erased;
+use gpumat_gpu::driver::{DeviceRows, Launch, OwnStaging, PinnedRows, Queue};
 use gpumat_kernels::KernelSpec;
 
 use crate::buffer::WgpuBuffer;
 use crate::context::Submission;
 use crate::device::Shared;
+use crate::interop::WgpuStream;
 use crate::pipeline::WgpuKernel;
+use crate::timestamp::Timestamp;
 
 pub(crate) struct WgpuQueue(pub(crate) Arc<Shared>);
 
@@ -21,20 +25,34 @@ impl Queue for WgpuQueue {
         batch.lock().launch(context, bound, launch.block, launch.groups)
     }
 
-    fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()> {
-        self.0.upload(src, dst)
+    fn start_upload(&self, src: PinnedRows<'_>, dst: DeviceRows<'_>) -> Result<()> {
+        self.0.start_upload(src, dst)
     }
 
-    fn download(&self, src: DeviceRows<'_>, dst: HostViewMut<'_, Dyn>) -> Result<()> {
-        self.0.download(src, dst)
+    fn start_download(&self, src: DeviceRows<'_>, dst: PinnedRows<'_>) -> Result<()> {
+        self.0.start_download(src, dst)
     }
 
-    fn record(&self) -> Result<Box<dyn Event>> {
-        Ok(Box::new(WgpuEvent { submission: self.0.flush()?, shared: self.0.clone() }))
+    fn own_staging(&self) -> Option<&dyn OwnStaging> {
+        Some(&*self.0)
+    }
+
+    fn lend(&self, work: Box<dyn FnOnce(Erased) + '_>) -> Result<()> {
+        let context = &self.0.context;
+        self.0.flush()?;
+        work(Box::new(WgpuStream { device: context.device.clone(), queue: context.queue.clone() }));
+        // Waiting for this submission covers the user's.
+        self.0.batch.lock().submit(context, |_| ()).map(drop)
+    }
+
+    fn record(&self, timed: bool) -> Result<Box<dyn BackendEvent>> {
+        let (submission, time) =
+            if timed { Timestamp::record(&self.0)? } else { (self.0.flush()?, None) };
+        Ok(Box::new(WgpuEvent { submission, time, shared: self.0.clone() }))
     }
 
     /// The event's work is already ahead in the one queue.
-    fn wait_for(&self, _: &dyn Event) -> Result<()> {
+    fn wait_for(&self, _: &dyn BackendEvent) -> Result<()> {
         Ok(())
     }
 
@@ -45,15 +63,26 @@ impl Queue for WgpuQueue {
 
 struct WgpuEvent {
     submission: Submission,
+    time: Option<Timestamp>,
     shared: Arc<Shared>,
 }
 
-impl Event for WgpuEvent {
-    fn has_happened(&self) -> Result<bool> {
+impl BackendEvent for WgpuEvent {
+    fn is_done(&self) -> Result<bool> {
         self.shared.context.wait(self.submission, Some(Duration::ZERO))
     }
 
     fn wait(&self) -> Result<()> {
         self.shared.context.wait(self.submission, None).map(drop)
+    }
+
+    fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>> {
+        let Some((end, start)) = self.time.as_ref().zip(earlier.get::<Self>().time.as_ref()) else {
+            return Ok(None);
+        };
+        let ticks = end.ticks()?.saturating_sub(start.ticks()?);
+        let nanoseconds =
+            ticks as f64 * f64::from(self.shared.context.queue.get_timestamp_period());
+        Ok(Some(Duration::from_nanos(nanoseconds as u64)))
     }
 }

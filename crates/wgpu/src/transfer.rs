@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::{OnceLock, mpsc};
 
 use gpumat_core::{Dyn, HostView, HostViewMut, Layout, Result};
-use gpumat_gpu::driver::DeviceRows;
+use gpumat_gpu::driver::{DeviceRows, OwnStaging};
 use gpumat_kernels::matrix::CopyRows;
 use gpumat_kernels::{Kernel, Module};
 use parking_lot::Mutex;
@@ -90,7 +90,7 @@ fn pieces(
 }
 
 /// A piece on its way to the host.
-struct Readback {
+pub(crate) struct Readback {
     piece: Piece,
     buffer: wgpu::Buffer,
     /// Where the piece lies in `buffer`.
@@ -99,8 +99,8 @@ struct Readback {
     mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
 
-impl Shared {
-    pub(crate) fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()> {
+impl OwnStaging for Shared {
+    fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()> {
         let (context, target) = (&self.context, dst.buffer.get::<WgpuBuffer>());
         for piece in pieces(src.layout(), dst, src.layout().row_bytes()) {
             let is_direct = piece.has_layout_of(dst) && (piece.offset | piece.bytes()) % 4 == 0;
@@ -130,6 +130,19 @@ impl Shared {
         Ok(())
     }
 
+    /// The device fetches each piece while the host copies out the one before.
+    fn download(&self, src: DeviceRows<'_>, mut dst: HostViewMut<'_, Dyn>) -> Result<()> {
+        let mut earlier = None;
+        for readback in self.readbacks(src, dst.layout()) {
+            if let Some(readback) = earlier.replace(readback?) {
+                self.finish_readback(readback, &mut dst)?;
+            }
+        }
+        earlier.map_or(Ok(()), |readback| self.finish_readback(readback, &mut dst))
+    }
+}
+
+impl Shared {
     fn limit_uploads(&self, submission: Submission, bytes: usize) -> Result<()> {
         let mut uploads = self.staging.uploads.lock();
         uploads.push_back((submission, bytes));
@@ -143,21 +156,15 @@ impl Shared {
         self.context.wait(oldest, None).map(drop)
     }
 
-    /// The device fetches each piece while the host copies out the one before.
-    pub(crate) fn download(
-        &self,
-        src: DeviceRows<'_>,
-        mut dst: HostViewMut<'_, Dyn>,
-    ) -> Result<()> {
-        let row_bytes = dst.layout().row_bytes();
-        let mut earlier = None;
+    /// Starts each piece of a download as the iterator reaches it.
+    pub(crate) fn readbacks<'a>(
+        &'a self,
+        src: DeviceRows<'a>,
+        host: &Layout,
+    ) -> impl Iterator<Item = Result<Readback>> + use<'a> {
         // Reading small gaps costs less than packing the rows.
-        for piece in pieces(dst.layout(), src, row_bytes + row_bytes / 4 + 256) {
-            if let Some(readback) = earlier.replace(self.start_readback(src, piece)?) {
-                self.finish_readback(readback, &mut dst)?;
-            }
-        }
-        earlier.map_or(Ok(()), |readback| self.finish_readback(readback, &mut dst))
+        let max_pitch = host.row_bytes() + host.row_bytes() / 4 + 256;
+        pieces(host, src, max_pitch).map(move |piece| self.start_readback(src, piece))
     }
 
     fn start_readback(&self, src: DeviceRows<'_>, piece: Piece) -> Result<Readback> {
@@ -184,7 +191,11 @@ impl Shared {
         Ok(Readback { piece, buffer, range, submission, mapped })
     }
 
-    fn finish_readback(&self, readback: Readback, dst: &mut HostViewMut<'_, Dyn>) -> Result<()> {
+    pub(crate) fn finish_readback(
+        &self,
+        readback: Readback,
+        dst: &mut HostViewMut<'_, Dyn>,
+    ) -> Result<()> {
         let Readback { piece, buffer, range, submission, mapped } = readback;
         self.context.wait(submission, None)?;
         // Another thread's wait may be the one that maps it.

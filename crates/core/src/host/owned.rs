@@ -5,7 +5,6 @@ use bytemuck::allocation::{cast_vec, pod_collect_to_vec, try_cast_vec, try_zeroe
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::view::{cast, cast_mut, layout_of_pixels};
-use crate::layout::shape_queries;
 use crate::pixel::check_element;
 use crate::{
     AsHostView, AsHostViewMut, Dyn, Element, Error, HostView, HostViewMut, Layout, Pixel,
@@ -111,7 +110,7 @@ impl<P: Element> HostMat<P> {
         &self.layout
     }
 
-    shape_queries!();
+    crate::shape_queries!();
 
     /// The bytes of all pixels.
     pub fn bytes(&self) -> &[u8] {

@@ -1,8 +1,7 @@
 use std::marker::PhantomData;
 
-use crate::layout::shape_queries;
 use crate::pixel::check_element;
-use crate::{Dyn, Element, Error, HostMat, Layout, Pixel, Rect, Result, Size};
+use crate::{Dyn, Element, Error, HostMat, Layout, Pixel, RawMat, Rect, Result, Size};
 
 /// Borrowed pixels in host memory, with any pitch.
 #[derive(Clone, Copy)]
@@ -76,7 +75,7 @@ impl<'a, P: Element> HostView<'a, P> {
         &self.layout
     }
 
-    shape_queries!();
+    crate::shape_queries!();
 
     /// A rectangle of it.
     pub fn view(self, rect: Rect) -> Result<Self> {
@@ -146,7 +145,7 @@ impl<'a, P: Element> HostViewMut<'a, P> {
         &self.layout
     }
 
-    shape_queries!();
+    crate::shape_queries!();
 
     /// A rectangle of it.
     pub fn view_mut(self, rect: Rect) -> Result<Self> {
@@ -189,19 +188,31 @@ impl<'a, P: Pixel> HostViewMut<'a, P> {
 }
 
 /// Pixels in host memory that can be uploaded with no copy beforehand: a [`HostMat`], a host view,
-/// or an image of the `image` crate.
+/// a pinned matrix, an image of the `image` crate or, with that feature, an `ndarray` array.
 pub trait AsHostView {
     /// What it holds.
     type Element: Element;
 
-    /// Borrows the pixels. It fails only for what no matrix can describe.
+    /// Borrows the pixels.
     fn as_host_view(&self) -> Result<HostView<'_, Self::Element>>;
+
+    /// The same pixels as a backend knows them, if it allocated them.
+    #[doc(hidden)]
+    fn as_pinned(&self) -> Option<&RawMat> {
+        None
+    }
 }
 
 /// Pixels in host memory that can be downloaded into.
 pub trait AsHostViewMut: AsHostView {
     /// Borrows the pixels for writing.
     fn as_host_view_mut(&mut self) -> Result<HostViewMut<'_, Self::Element>>;
+
+    /// See [`AsHostView::as_pinned`].
+    #[doc(hidden)]
+    fn as_pinned_mut(&mut self) -> Option<&mut RawMat> {
+        None
+    }
 }
 
 impl<P: Element> AsHostView for HostView<'_, P> {

@@ -3,7 +3,6 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::raw::Region;
-use crate::layout::shape_queries;
 use crate::{
     DeviceInfo, Dyn, Element, Error, Layout, MatView, MatViewMut, RawMat, Rect, Result, Size,
 };
@@ -39,7 +38,7 @@ impl<P: Element> MatRef<P> {
         self.raw.layout()
     }
 
-    shape_queries!();
+    crate::shape_queries!();
 
     /// The device that holds it.
     pub fn device(&self) -> &DeviceInfo {

@@ -3,7 +3,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::backend::Buffer;
-use crate::layout::shape_queries;
 use crate::{DeviceInfo, Error, Layout, Margins, Rect, Result, Size};
 
 /// A device matrix as a backend sees it: a buffer, an offset and a layout.
@@ -44,7 +43,7 @@ impl RawMat {
         self.region.buffer.device()
     }
 
-    shape_queries!();
+    crate::shape_queries!();
 }
 
 impl fmt::Debug for RawMat {

@@ -1,0 +1,192 @@
+//! Transfers of ordinary host memory. They go through reused page-locked blocks in pieces, so that
+//! several threads copy while the device's engine moves the other pieces.
+
+use std::collections::VecDeque;
+
+use gpumat_core::{Dyn, HostMemory, HostView, HostViewMut, Layout, Result};
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use crate::driver::{DeviceRows, PinnedRows};
+use crate::host_memory::{Slot, Slots};
+use crate::launch::Binding;
+use crate::pool::Block;
+use crate::stream::GpuStream;
+
+const PIECE_BYTES: usize = 512 << 10;
+
+/// The bytes of a block and how many of them may be in flight, for small and for large transfers.
+const CLASSES: [(usize, usize); 2] = [(64 << 10, 64), (16 * PIECE_BYTES, 4)];
+
+/// The blocks of each class that no call is filling, the longest unused first.
+#[derive(Default)]
+pub(crate) struct Staging([Mutex<VecDeque<Block>>; 2]);
+
+impl Staging {
+    pub(crate) fn release(&self) {
+        self.0.iter().for_each(|class| drop(std::mem::take(&mut *class.lock())));
+    }
+}
+
+/// Whole rows, or a part of one long row.
+#[derive(Clone, Copy)]
+struct Piece {
+    host_offset: usize,
+    device_offset: usize,
+    row_bytes: usize,
+    rows: usize,
+}
+
+/// A transfer's pieces in the order of their addresses.
+fn pieces(host: &Layout, device_pitch: usize) -> impl Iterator<Item = Piece> + use<> {
+    let (mut row_bytes, mut height, host_pitch) = (host.row_bytes(), host.height(), host.pitch());
+    if [host_pitch, device_pitch] == [row_bytes; 2] {
+        (row_bytes, height) = (host.span_bytes(), 1);
+    }
+    let rows = (PIECE_BYTES / row_bytes).max(1);
+    (0..height).step_by(rows).flat_map(move |y| {
+        (0..row_bytes).step_by(PIECE_BYTES).map(move |x| Piece {
+            host_offset: y * host_pitch + x,
+            device_offset: y * device_pitch + x,
+            row_bytes: PIECE_BYTES.min(row_bytes - x),
+            rows: rows.min(height - y),
+        })
+    })
+}
+
+impl Piece {
+    fn ends<'a>(
+        &self,
+        block: &'a Block,
+        slot: &Slot<'_>,
+        device: Binding<'a>,
+    ) -> (PinnedRows<'a>, DeviceRows<'a>) {
+        let Self { row_bytes, rows, .. } = *self;
+        let staged = PinnedRows {
+            memory: &block.handle,
+            offset: slot.offset,
+            pitch: row_bytes,
+            row_bytes,
+            rows,
+        };
+        let pitch = if rows == 1 { row_bytes } else { device.pitch };
+        (
+            staged,
+            DeviceRows {
+                buffer: &device.block.handle,
+                offset: device.offset + self.device_offset,
+                pitch,
+            },
+        )
+    }
+
+    fn host_span(&self, pitch: usize) -> usize {
+        (self.rows - 1) * pitch + self.row_bytes
+    }
+
+    /// Its staged rows, each with its offset from the piece's first byte on the host.
+    fn staged_rows<'a>(
+        &self,
+        slot: &'a mut Slot<'_>,
+        pitch: usize,
+    ) -> impl Iterator<Item = (usize, &'a mut [u8])> {
+        slot.bytes()
+            .chunks_mut(self.row_bytes)
+            .take(self.rows)
+            .enumerate()
+            .map(move |(y, row)| (y * pitch, row))
+    }
+}
+
+impl GpuStream {
+    /// Calls `transfer` with a block for each run of as many pieces as one holds.
+    fn in_blocks(
+        &self,
+        host: &Layout,
+        device_pitch: usize,
+        mut transfer: impl FnMut(&Block, Vec<Slot<'_>>, &[Piece]) -> Result<()>,
+    ) -> Result<()> {
+        let class = usize::from(host.row_bytes() * host.height() > CLASSES[0].0);
+        let mut pieces = pieces(host, device_pitch).peekable();
+        while pieces.peek().is_some() {
+            let mut block = self.take_block(class)?;
+            let mut slots = Slots::new(&self.device, &mut block, PIECE_BYTES)?;
+            let (shared, slots) = (slots.block, slots.split());
+            let run: Vec<_> = pieces.by_ref().take(slots.len()).collect();
+            transfer(shared, slots, &run)?;
+            let mut spare = self.device.staging.0[class].lock();
+            spare.push_back(block);
+            let surplus = (spare.len() > CLASSES[class].1).then(|| spare.pop_front());
+            drop(spare);
+            drop(surplus);
+        }
+        Ok(())
+    }
+
+    fn take_block(&self, class: usize) -> Result<Block> {
+        let (bytes, most) = CLASSES[class];
+        let mut spare = self.device.staging.0[class].lock();
+        let is_full = spare.len() >= most;
+        if let Some(block) = spare.pop_front_if(|oldest| is_full || oldest.uses.is_idle()) {
+            return Ok(block);
+        }
+        drop(spare);
+        self.device.host_block(bytes, HostMemory::PageLocked)
+    }
+
+    pub(crate) fn staged_upload(&self, src: HostView<'_, Dyn>, dst: Binding<'_>) -> Result<()> {
+        self.in_blocks(src.layout(), dst.pitch, |block, slots, run| {
+            self.submit(&[block.bind()], &[dst], |queue| {
+                slots.into_par_iter().zip(run).try_for_each(|(mut slot, piece)| {
+                    let from = &src.bytes()[piece.host_offset..];
+                    for (start, row) in piece.staged_rows(&mut slot, src.pitch()) {
+                        row.copy_from_slice(&from[start..][..row.len()]);
+                    }
+                    let (staged, target) = piece.ends(block, &slot, dst);
+                    queue.start_upload(staged, target)
+                })
+            })?;
+            self.timeline.mark_now()
+        })
+    }
+
+    pub(crate) fn staged_download(
+        &self,
+        src: Binding<'_>,
+        dst: HostViewMut<'_, Dyn>,
+    ) -> Result<()> {
+        let (layout, pitch) = (*dst.layout(), dst.pitch());
+        let (mut rest, mut passed) = (dst.into_bytes(), 0);
+        self.in_blocks(&layout, src.pitch, |block, slots, run| {
+            let mut arrivals = Vec::new();
+            self.submit(&[src], &[block.bind()], |queue| {
+                for (slot, piece) in slots.into_iter().zip(run) {
+                    let (staged, source) = piece.ends(block, &slot, src);
+                    queue.start_download(source, staged)?;
+                    let end = piece.host_offset + piece.host_span(pitch);
+                    let (own, after) = std::mem::take(&mut rest).split_at_mut(end - passed);
+                    arrivals.push((
+                        queue.record(false)?,
+                        slot,
+                        piece,
+                        &mut own[piece.host_offset - passed..],
+                    ));
+                    (rest, passed) = (after, end);
+                }
+                Ok(())
+            })?;
+            // Earlier work may take long, and only the calling thread should wait for that.
+            arrivals[0].0.wait()?;
+            arrivals.into_par_iter().try_for_each(|(event, mut slot, piece, to)| {
+                event.wait()?;
+                for (start, row) in piece.staged_rows(&mut slot, pitch) {
+                    to[start..][..row.len()].copy_from_slice(row);
+                }
+                Ok(())
+            })?;
+            // Nothing uses the block any more, whatever its stream has queued since.
+            block.uses.forget();
+            Ok(())
+        })
+    }
+}
