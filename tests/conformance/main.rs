@@ -2,4 +2,5 @@
 
 mod color;
 mod matrix;
+mod memory;
 mod stereo;

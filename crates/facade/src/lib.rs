@@ -27,6 +27,7 @@ mod device;
 mod event;
 mod matrix;
 mod pinned;
+mod shaped;
 mod stereo;
 mod stream;
 
@@ -49,3 +50,7 @@ pub use pinned::{Pinned, PinnedMat};
 pub use stereo::{DenseParams, Sgm, StereoMatcher};
 pub use stereo::{Score, significant_bits};
 pub use stream::Stream;
+
+#[cfg(doctest)]
+#[doc = include_str!("must_not_compile.md")]
+struct MustNotCompile;

@@ -68,14 +68,12 @@ fn too_little_memory_is_an_error_after_which_all_works() {
 
 #[test]
 fn a_matcher_that_cannot_fit_says_so_and_then_works() {
-    if device().info().backend == BackendKind::Cpu || device().info().total_memory.is_none() {
-        // It streams rows, or the device does not say how much is too much: no image is safe to try.
-        return;
-    }
     let stream = stream();
-    let params = SgmParams { disparities: 512, paths: SgmPaths::Eight, p2: 999, ..Default::default() };
+    let params =
+        SgmParams { disparities: 512, paths: SgmPaths::Eight, p2: 999, ..Default::default() };
     let mut sgm = Sgm::new(device(), params).unwrap();
-    let large = stream.zeros::<u8>((8192, 8192)).unwrap();
+    let large = stream.zeros::<u8>((1 << 25, 1)).unwrap();
+    assert!(sgm.scratch_bytes(large.size()).unwrap() > 200 << 30, "it might fit");
     assert_refused(sgm.compute(&stream, &large, &large), &["out of memory", "bytes"]);
     let small = stream.upload(&noise::<u8>((32, 16), 1)).unwrap();
     let map = stream.disparity_to_pixels(&sgm.compute(&stream, &small, &small).unwrap()).unwrap();

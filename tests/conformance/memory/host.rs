@@ -22,7 +22,8 @@ fn images_move_in_and_out_with_no_copy() {
 fn vectors_move_in_and_out_with_no_copy() {
     let pixels = vec![[1.0_f32, 2.0]; 6];
     let start = pixels.as_ptr();
-    assert_eq!(HostMat::from_pixels(pixels, (3, 2)).unwrap().into_pixels().as_ptr(), start);
+    let returned = HostMat::from_pixels(pixels, (3, 2)).unwrap().into_pixels();
+    assert_eq!(returned.as_ptr(), start);
     assert_refused(HostMat::from_pixels(vec![0_u8; 5], (3, 2)), &["5", "6 for 3x2"]);
 }
 

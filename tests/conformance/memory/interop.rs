@@ -8,13 +8,17 @@ use gpumat_tests::{Guarded, assert_refused, assert_same, device, noise, stream};
 fn lend_and_wrap<A: NativeApi<Memory: Clone>>(api: impl Fn() -> A) {
     let (stream, pixels) = (stream(), noise::<u16>((37, 5), 1));
     let mut owner = Guarded::<u16>::output(&stream, pixels.size(), pixels.pixel_type(), 3);
-    let native = stream.with_native(api(), [], [&mut owner.view_mut()], |_, [], [mat]| mat).unwrap();
+    let native =
+        stream.with_native(api(), [], [&mut owner.view_mut()], |_, [], [mat]| mat).unwrap();
     assert_eq!(&native.layout, owner.view().layout());
     stream.wait().unwrap();
     // SAFETY: `owner` is left alone, and outlives each matrix.
     let wrap = |mat| unsafe { device().wrap::<A, u16>(api(), mat) };
 
-    assert_refused(wrap(NativeMat { offset: native.offset + 1, ..native.clone() }), &["multiple of 2"]);
+    assert_refused(
+        wrap(NativeMat { offset: native.offset + 1, ..native.clone() }),
+        &["multiple of 2"],
+    );
     if A::BACKEND != BackendKind::Cpu {
         let layout = Layout::packed((1 << 20, 1 << 10).into(), pixels.pixel_type()).unwrap();
         assert_refused(wrap(NativeMat { layout, ..native.clone() }), &["the buffer", "at least"]);

@@ -22,7 +22,11 @@ fn writing_dropping_or_forgetting_a_source_in_flight_changes_nothing() {
         let ones = stream.upload(&source).unwrap();
         source.view_mut().unwrap().rows_mut().for_each(|row| row.fill(2));
         let twos = stream.upload(&source).unwrap();
-        if kind == HostMemory::PageLocked { drop(source) } else { std::mem::forget(source) }
+        if kind == HostMemory::PageLocked {
+            drop(source)
+        } else {
+            std::mem::forget(source)
+        }
         let _reuses_the_memory = filled(device(), kind, 3);
         for (mat, value) in [(ones, 1), (twos, 2)] {
             assert!(stream.download(&mat).unwrap().pixels().iter().all(|&it| it == value));
@@ -46,7 +50,9 @@ fn regions_transfer_and_leave_the_rest() {
     let stream = stream();
     let mut mat = device().pinned::<[u8; 3]>((9, 5), HostMemory::PageLocked).unwrap();
     let (pixels, rect) = (noise::<[u8; 3]>((4, 3), 1), Rect::new(3, 1, 4, 3));
-    stream.download_into(&stream.upload(&pixels).unwrap(), &mut mat.region_mut(rect).unwrap()).unwrap();
+    stream
+        .download_into(&stream.upload(&pixels).unwrap(), &mut mat.region_mut(rect).unwrap())
+        .unwrap();
     let again = stream.upload(&mat.region(rect).unwrap()).unwrap();
     assert_same(&stream.download(&again).unwrap(), &pixels, "the region");
     let lit = mat.view().unwrap().rows().flatten().filter(|&&pixel| pixel != [0; 3]).count();
@@ -70,7 +76,10 @@ fn zero_copy_memory_is_a_device_matrix_where_the_device_maps_it() {
     let locked = device().pinned::<u8>((4, 4), HostMemory::PageLocked).unwrap();
     assert_refused(locked.as_device(), &["PageLocked", "ZeroCopy"]);
     if !device().info().maps_host_memory {
-        return assert_refused(device().pinned::<u8>((4, 4), HostMemory::ZeroCopy), &["cannot map"]);
+        return assert_refused(
+            device().pinned::<u8>((4, 4), HostMemory::ZeroCopy),
+            &["cannot map"],
+        );
     }
     let [mut src, mut dst] = [6, 0].map(|value| filled(device(), HostMemory::ZeroCopy, value));
     let stream = stream();

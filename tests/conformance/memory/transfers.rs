@@ -15,18 +15,31 @@ fn round_trip(size: Size, pixel_type: PixelType, host_offset: usize, device_offs
     let mut target: HostMat<Dyn> = noise_of_type(parent_size, pixel_type, 2);
     let mut expected = target.clone();
     for y in 0..size.height {
-        expected.view_mut(rect).unwrap().row_bytes_mut(y).copy_from_slice(source.view(rect).unwrap().row_bytes(y));
+        expected
+            .view_mut(rect)
+            .unwrap()
+            .row_bytes_mut(y)
+            .copy_from_slice(source.view(rect).unwrap().row_bytes(y));
     }
     stream.download_into(&on_device.view(), &mut target.view_mut(rect).unwrap()).unwrap();
     assert_same(&target, &expected, &case);
-    assert_same(&on_device.finish(&stream), &source.view(rect).unwrap().to_host_mat().unwrap(), &case);
+    assert_same(
+        &on_device.finish(&stream),
+        &source.view(rect).unwrap().to_host_mat().unwrap(),
+        &case,
+    );
 }
 
 #[test]
 fn views_of_every_small_width_and_type_touch_no_other_byte() {
     for (index, (size, host, device)) in widths_and_offsets().enumerate() {
         round_trip(size, PixelType::single(Depth::U8), host, device);
-        round_trip(size, PixelType::new(Depth::ALL[index % 8], 1 + index % 5).unwrap(), host, device);
+        round_trip(
+            size,
+            PixelType::new(Depth::ALL[index % 8], 1 + index % 5).unwrap(),
+            host,
+            device,
+        );
     }
 }
 
@@ -62,5 +75,8 @@ fn another_size_or_type_is_refused() {
     let stream = stream();
     let mut mat = stream.zeros::<u8>((4, 4)).unwrap();
     assert_refused(stream.upload_into(&noise::<u8>((4, 5), 1), &mut mat), &["dst", "4x4", "4x5"]);
-    assert_refused(stream.download_into(&mat, &mut noise::<i8>((4, 4), 1)), &["dst", "i8c1", "u8c1"]);
+    assert_refused(
+        stream.download_into(&mat, &mut noise::<i8>((4, 4), 1)),
+        &["dst", "i8c1", "u8c1"],
+    );
 }

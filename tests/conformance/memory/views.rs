@@ -14,7 +14,10 @@ fn values(stream: &Stream, mat: &MatRef<u8>) -> Vec<u8> {
 fn a_matrix_reports_its_shape() {
     let mat = stream().zeros::<[u16; 3]>((5, 4)).unwrap();
     assert_eq!((mat.size(), mat.depth(), mat.channels()), (Size::new(5, 4), Depth::U16, 3));
-    assert_eq!((mat.pixel_type().bytes(), mat.pitch(), mat.layout().pitch_in_values()), (6, 32, 16));
+    assert_eq!(
+        (mat.pixel_type().bytes(), mat.pitch(), mat.layout().pitch_in_values()),
+        (6, 32, 16)
+    );
     assert!(!mat.is_empty() && !mat.is_continuous() && mat.row(2).unwrap().is_continuous());
     assert!(stream().zeros_continuous::<[u16; 3]>((5, 4)).unwrap().is_continuous());
 }
@@ -28,7 +31,10 @@ fn rows_columns_and_rectangles_nest() {
     let outer = mat.view(Rect::new(2, 1, 6, 5)).unwrap();
     let inner = outer.view(Rect::new(1, 2, 2, 2)).unwrap();
     assert_eq!(values(&stream, &inner), [33, 34, 43, 44]);
-    assert_eq!((inner.locate(), inner.pitch()), ((Size::new(10, 10), Rect::new(3, 3, 2, 2)), mat.pitch()));
+    assert_eq!(
+        (inner.locate(), inner.pitch()),
+        ((Size::new(10, 10), Rect::new(3, 3, 2, 2)), mat.pitch())
+    );
 }
 
 #[test]
@@ -48,7 +54,10 @@ fn adjusting_stops_at_the_outermost_edge() {
     let mat = numbered(&stream);
     let view = || mat.view(Rect::new(2, 1, 4, 3)).unwrap();
     assert_eq!(view().adjust(Margins::all(2)).unwrap().locate().1, Rect::new(0, 0, 8, 6));
-    assert_eq!(view().adjust(Margins::all(isize::MAX)).unwrap().locate().1, Rect::new(0, 0, 10, 10));
+    assert_eq!(
+        view().adjust(Margins::all(isize::MAX)).unwrap().locate().1,
+        Rect::new(0, 0, 10, 10)
+    );
     assert_eq!(values(&stream, &view().adjust(Margins::all(-1)).unwrap()), [23, 24]);
     assert_refused(view().adjust(Margins::all(-2)), &["margins", "cross"]);
     assert_refused(view().adjust(Margins::all(isize::MIN)), &["cross"]);
@@ -66,7 +75,9 @@ fn split_halves_are_written_at_once_and_do_not_grow_into_each_other() {
     let (mut top, mut bottom) = mat.split_at_row_mut(1).unwrap();
     let other = stream.device().stream().unwrap();
     std::thread::scope(|scope| {
-        scope.spawn(|| other.upload_into(&HostMat::from_fn((10, 1), |_, _| 1_u8).unwrap(), &mut top).unwrap());
+        scope.spawn(|| {
+            other.upload_into(&HostMat::from_fn((10, 1), |_, _| 1_u8).unwrap(), &mut top).unwrap()
+        });
         stream.upload_into(&HostMat::from_fn((10, 9), |_, _| 2_u8).unwrap(), &mut bottom).unwrap();
     });
     assert_eq!(values(&stream, &mat), [vec![1; 10], vec![2; 90]].concat());
@@ -78,7 +89,10 @@ fn reshaping_keeps_the_values_in_order() {
     let pixels = noise::<[u8; 3]>((10, 4), 1);
     let pitched = stream.upload(&pixels).unwrap();
     let flat = pitched.as_view().reshape(1, None).unwrap();
-    assert_eq!((flat.size(), stream.download(&flat).unwrap().bytes()), (Size::new(30, 4), pixels.bytes()));
+    assert_eq!(
+        (flat.size(), stream.download(&flat).unwrap().bytes()),
+        (Size::new(30, 4), pixels.bytes())
+    );
     assert_refused(pitched.as_view().reshape(4, None), &["channels", "30"]);
     assert_refused(pitched.as_view().reshape(None, 2), &["rows", "not continuous"]);
 
@@ -87,7 +101,10 @@ fn reshaping_keeps_the_values_in_order() {
     assert_refused(packed.as_view().reshape(None, 7), &["rows", "120"]);
     assert_refused(packed.as_view().reshape(0, 0), &["channels"]);
     let tall = packed.reshape(4, 15).unwrap();
-    assert_eq!((tall.size(), stream.download(&tall).unwrap().bytes()), (Size::new(2, 15), pixels.bytes()));
+    assert_eq!(
+        (tall.size(), stream.download(&tall).unwrap().bytes()),
+        (Size::new(2, 15), pixels.bytes())
+    );
 }
 
 #[test]

@@ -11,7 +11,8 @@ use crate::{
 /// as `&Vec<T>` does to `&[T]`.
 ///
 /// Views share their parent's storage and pitch, cost no device work and nest. They borrow the
-/// parent, so an output cannot overlap an input.
+/// parent, so an output cannot overlap an input. [`Self::split_at_row_mut`] and
+/// [`Self::split_at_column_mut`] give parts that can be written at the same time.
 pub struct MatRef<P = Dyn, Tail: ?Sized = [()]> {
     pub(super) element: PhantomData<P>,
     pub(super) raw: RawMat<Tail>,

@@ -3,6 +3,7 @@
 mod color;
 mod matrix;
 mod stereo;
+mod transfer;
 
 use std::fmt::Display;
 
@@ -20,6 +21,7 @@ pub fn all(size: Option<Size>) -> Vec<Case> {
     stereo::add(&mut cases);
     matrix::add(&mut cases);
     color::add(&mut cases);
+    transfer::add(&mut cases);
     cases.list
 }
 

@@ -23,7 +23,10 @@ pub fn add(cases: &mut Cases) {
         cases.add(name, size, "u8c3", bytes, move |bench| {
             let (stream, color) = (bench.stream, bench.content.color(size)?);
             let new_set = || -> Result<_> {
-                Ok((stream.device().pinned::<[u8; 3]>(size, HostMemory::PageLocked)?, stream.copy(&color)?))
+                Ok((
+                    stream.device().pinned::<[u8; 3]>(size, HostMemory::PageLocked)?,
+                    stream.copy(&color)?,
+                ))
             };
             bench.time(new_set, |(host, device)| match uploads {
                 true => stream.upload_into(host, device),
