@@ -103,7 +103,9 @@ impl OwnStaging for Shared {
     fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()> {
         let (context, target) = (&self.context, dst.buffer.get::<WgpuBuffer>());
         for piece in pieces(src.layout(), dst, src.layout().row_bytes()) {
-            let is_direct = piece.has_layout_of(dst) && (piece.offset | piece.bytes()) % 4 == 0;
+            let has_gaps = piece.bytes() != piece.rows.len() * piece.columns.len();
+            let is_direct =
+                !has_gaps && piece.has_layout_of(dst) && (piece.offset | piece.bytes()) % 4 == 0;
             let detour = (!is_direct).then(|| self.detour()).transpose()?;
             let (buffer, offset) = detour.map_or((target, piece.offset), |it| (&it.buffer, 0));
             let size = wgpu::BufferSize::new(piece.bytes().next_multiple_of(4) as u64);
