@@ -8,7 +8,7 @@ impl Stream {
     /// pitch. Operations on it are slower if its rows are no multiple of 16 bytes.
     pub fn zeros_continuous<P: Pixel>(&self, size: impl Into<Size>) -> Result<Mat<P>> {
         let mut mat: Mat<P> = self.unwritten(Layout::packed(size.into(), P::TYPE)?)?;
-        self.fill(&mut mat, 0)?;
+        self.fill(0, &mut mat)?;
         Ok(mat)
     }
 

@@ -49,9 +49,6 @@ pub(crate) unsafe fn wrap(context: &Context, buffer: ffi::cl_mem) -> Result<Fore
     }
     let bytes = Some(property(ffi::CL_MEM_SIZE)?);
     // SAFETY: the buffer is alive. This retains it, so its owner still has to release it.
-    Ok(Foreign {
-        handle: Handle::new(unsafe { Mem::from_raw_copied_ptr(buffer) }),
-        offset: 0,
-        bytes,
-    })
+    let handle = Handle::new(unsafe { Mem::from_raw_copied_ptr(buffer) });
+    Ok(Foreign { handle, offset: 0, bytes })
 }
