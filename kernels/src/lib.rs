@@ -6,6 +6,7 @@
 mod module;
 mod spec;
 
+pub mod belief;
 pub mod color;
 pub mod matrix;
 pub mod stereo;
@@ -14,4 +15,5 @@ pub use module::Module;
 pub use spec::{Kernel, KernelSpec, Param, ParamType};
 
 /// Every kernel, by family.
-pub const FAMILIES: &[&[KernelSpec]] = &[matrix::KERNELS, color::KERNELS, stereo::KERNELS];
+pub const FAMILIES: &[&[KernelSpec]] =
+    &[matrix::KERNELS, color::KERNELS, stereo::KERNELS, belief::KERNELS];

@@ -13,6 +13,7 @@ use crate::color::ColorOps;
 use crate::interop::Erased;
 use crate::matrix::MatrixOps;
 use crate::stereo::StereoOps;
+use crate::stereo::belief::BeliefOps;
 use crate::{DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, MemoryInfo, RawMat, Result};
 
 /// An open device.
@@ -51,7 +52,7 @@ pub trait Backend: Any + Send + Sync {
 }
 
 /// A queue of work on one device, with one trait for each family of operations.
-pub trait BackendStream: MatrixOps + ColorOps + StereoOps + Any + Send + Sync {
+pub trait BackendStream: MatrixOps + ColorOps + StereoOps + BeliefOps + Any + Send + Sync {
     /// Allocates memory that the caller will overwrite before anyone reads it.
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>>;
 

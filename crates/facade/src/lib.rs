@@ -36,6 +36,7 @@ pub use event::Event;
 pub use gpumat_core::Border;
 pub use gpumat_core::color::ChannelOrder;
 pub use gpumat_core::matrix::{Flip, PixelValue};
+pub use gpumat_core::stereo::belief::{BpParams, CsbpParams, MessageType};
 pub use gpumat_core::stereo::{
     Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SgmParams, SgmPaths, SpeckleParams,
 };
@@ -49,6 +50,7 @@ pub use matrix::Lut;
 pub use pinned::{Pinned, PinnedMat};
 pub use stereo::{DenseParams, Sgm, StereoMatcher};
 pub use stereo::{Score, significant_bits};
+pub use stereo::{Bp, Csbp};
 pub use stream::Stream;
 
 #[cfg(doctest)]

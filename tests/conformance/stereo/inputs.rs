@@ -2,7 +2,7 @@
 
 use gpumat::{
     Disparity, DisparityScale, HostMat, INVALID_DISPARITY, Pixel, Scalar, Sgm, SgmParams, Size,
-    Stream,
+    StereoMatcher, Stream,
 };
 use gpumat_tests::{Guarded, device, noise, oracle};
 
@@ -74,15 +74,15 @@ pub fn matcher(params: SgmParams) -> Sgm {
 /// Matches views with guards around them, into a view full of markers.
 pub fn match_views<P: Pixel>(
     stream: &Stream,
-    sgm: &mut Sgm,
+    matcher: &mut dyn StereoMatcher,
     [left, right]: &Pair<P>,
     offset: usize,
 ) -> HostMat<i16> {
     let mut dst = Guarded::<i16>::output(stream, left.size(), i16::TYPE, offset * 7 % 18);
     let (left, right) =
         (Guarded::holding(stream, left, offset), Guarded::holding(stream, right, offset / 2));
-    let mut map = Disparity::new(dst.view_mut(), sgm.scale()).unwrap();
-    sgm.compute_into(stream, &left.view(), &right.view(), &mut map).unwrap();
+    let mut map = Disparity::new(dst.view_mut(), matcher.scale()).unwrap();
+    matcher.compute_into(stream, &left.view(), &right.view(), &mut map).unwrap();
     dst.finish(stream)
 }
 

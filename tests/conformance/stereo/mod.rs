@@ -1,3 +1,4 @@
+mod belief;
 mod export;
 mod inputs;
 mod refine;

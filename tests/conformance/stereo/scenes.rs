@@ -8,12 +8,14 @@ use gpumat_tests::{assert_same, data_folder, device, stream};
 
 use super::inputs::{Pair, match_views, matcher, sgm_oracle};
 
+pub fn load_image(path: &Path) -> HostMat<[u8; 3]> {
+    let image = image::open(path).unwrap().into_rgb8();
+    let pixel = |x, y| image.get_pixel(x as u32, y as u32).0;
+    HostMat::from_fn((image.width() as usize, image.height() as usize), pixel).unwrap()
+}
+
 fn load_pair(folder: &Path) -> Pair<[u8; 3]> {
-    ["left.png", "right.png"].map(|name| {
-        let image = image::open(folder.join(name)).unwrap().into_rgb8();
-        let pixel = |x, y| image.get_pixel(x as u32, y as u32).0;
-        HostMat::from_fn((image.width() as usize, image.height() as usize), pixel).unwrap()
-    })
+    ["left.png", "right.png"].map(|name| load_image(&folder.join(name)))
 }
 
 /// The matched and the dense disparities, in pixels.

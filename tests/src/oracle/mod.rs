@@ -1,5 +1,6 @@
 //! Each operation as its definition states it: slow, in wide numbers, and sharing no code with gpumat.
 
+pub mod belief;
 pub mod color;
 pub mod matrix;
 pub mod stereo;

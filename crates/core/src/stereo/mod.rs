@@ -1,5 +1,7 @@
 //! Stereo matching, and operations on disparity maps.
 
+pub mod belief;
+
 mod disparity;
 mod refine;
 mod reproject;

@@ -1,3 +1,4 @@
+mod belief;
 mod export;
 mod fill;
 mod median;
@@ -8,13 +9,12 @@ mod speckles;
 mod tests;
 mod workspace;
 
-use gpumat_core::backend::{Buffer, Scratch};
+use gpumat_core::backend::Scratch;
 use gpumat_core::color::ChannelOrder;
 use gpumat_core::stereo::{DisparityScale, MedianParams, Reprojection, SgmParams, StereoOps};
 use gpumat_core::{Depth, RawMat, Result, Size};
 
 use crate::device::CpuStream;
-use crate::memory::CpuBuffer;
 use crate::rows::{Rows, RowsMut};
 
 impl StereoOps for CpuStream {
@@ -27,13 +27,7 @@ impl StereoOps for CpuStream {
         scratch: &mut Scratch,
     ) -> Result<()> {
         let plan = sgm::Plan::new(self.simd, params, left.size());
-        let kept = scratch.get::<Option<CpuBuffer>>();
-        // A block that is too small goes first, since both may not fit.
-        let block = match kept.take().filter(|block| block.bytes() >= plan.bytes()) {
-            Some(block) => block,
-            None => self.buffer(plan.bytes())?,
-        };
-        let (memory, dst) = (kept.insert(block).bytes_mut(), RowsMut::of(dst));
+        let (memory, dst) = (workspace::kept(self, scratch, plan.bytes())?, RowsMut::of(dst));
         let shift = params.level_shift(left.depth());
         match left.depth() {
             Depth::U8 => plan.compute([left, right].map(Rows::<u8>::of), shift, dst, memory),

@@ -4,10 +4,30 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use gpumat_core::Result;
+use gpumat_core::backend::{Buffer, Scratch};
 use rayon::prelude::*;
+
+use crate::device::CpuStream;
+use crate::memory::CpuBuffer;
 
 /// Each part starts on a cache line, which is also the widest vector.
 const ALIGNMENT: usize = 64;
+
+/// A block of at least this many bytes: the previous call's if it is large enough.
+pub fn kept<'a>(
+    stream: &CpuStream,
+    scratch: &'a mut Scratch,
+    bytes: usize,
+) -> Result<&'a mut [u8]> {
+    let kept = scratch.get::<Option<CpuBuffer>>();
+    // A block that is too small goes first, since both may not fit.
+    let block = match kept.take().filter(|block| block.bytes() >= bytes) {
+        Some(block) => block,
+        None => stream.buffer(bytes)?,
+    };
+    Ok(kept.insert(block).bytes_mut())
+}
 
 /// The bytes of a part with as many elements as the product of `shape`.
 pub fn bytes_of<T>(shape: &[usize]) -> usize {

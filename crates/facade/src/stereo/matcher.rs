@@ -25,7 +25,7 @@ pub trait StereoMatcher: Debug + Send + Sync {
     /// The unit and range of the maps that it gives.
     fn scale(&self) -> DisparityScale;
 
-    /// The device memory that it keeps for pairs of this size.
+    /// The most device memory that it keeps for pairs of this size.
     fn scratch_bytes(&self, size: Size) -> Result<u64>;
 
     /// `compute_into` for matrices whose types are known only at run time.
@@ -76,7 +76,7 @@ macro_rules! matcher_methods {
                 $crate::StereoMatcher::scale(self)
             }
 
-            /// The device memory that it keeps for pairs of this size.
+            /// The most device memory that it keeps for pairs of this size.
             pub fn scratch_bytes(&self, size: impl Into<$crate::Size>) -> $crate::Result<u64> {
                 $crate::StereoMatcher::scratch_bytes(self, size.into())
             }

@@ -1,4 +1,5 @@
 mod bits;
+mod belief;
 mod dense;
 mod export;
 mod matcher;
@@ -8,6 +9,7 @@ mod score;
 mod sgm;
 
 pub use bits::significant_bits;
+pub use belief::{Bp, Csbp};
 pub use dense::DenseParams;
 use gpumat_core::stereo::{Disparity, DisparityScale};
 use gpumat_core::{AsMat, Check, Layout, Pixel, Result, Size};

@@ -1,3 +1,4 @@
+mod belief;
 mod sgm;
 mod speckles;
 

@@ -1,0 +1,168 @@
+//! Picks the lists of one row's cells. `rows` are its rows of pixels, and `cells` its even and its
+//! odd columns.
+
+use fearless_simd::dispatch;
+
+use super::sweep::sum_entry;
+use super::{COSTS, Cells, CellsMut, Grid, LABELS, Plan, RECEIVED, tile};
+use crate::stereo::belief::lane::{Lane, TILE, interleave};
+use crate::stereo::belief::pair::PairRow;
+
+/// Added to the key of a label that is not preferred. Costs are smaller.
+const ORDINARY: u32 = 1 << 24;
+
+pub(super) fn from_all_labels<T: Lane>(
+    plan: &Plan<'_>,
+    grid: Grid,
+    rows: &[PairRow],
+    cells: [CellsMut<'_, T>; 2],
+) {
+    let Ranking { keys, labels } = rank_all_labels(plan, grid, rows);
+    for (parity, fields) in cells.into_iter().enumerate() {
+        for (field, values) in fields.into_iter().enumerate() {
+            if field >= RECEIVED {
+                values.fill(T::ZERO);
+                continue;
+            }
+            let ranked = if field == LABELS { &labels } else { &keys };
+            let entries =
+                values.chunks_exact_mut(grid.lanes).zip(ranked.chunks_exact(grid.size.width));
+            for (values, ranked) in entries {
+                for (value, ranked) in values.iter_mut().zip(ranked.iter().skip(parity).step_by(2))
+                {
+                    *value = T::narrow(ranked % ORDINARY);
+                }
+            }
+        }
+    }
+}
+
+/// The best labels so far, as `[rank][column]`.
+struct Ranking {
+    keys: Vec<u32>,
+    labels: Vec<u32>,
+}
+
+impl Ranking {
+    /// Puts a label behind all whose key is no larger.
+    #[inline(always)]
+    fn insert(&mut self, label: u32, keys: &[u32], ranks: usize) {
+        let width = keys.len();
+        for at in (0..ranks).rev().map(|rank| rank * width) {
+            let (better_keys, own_keys) = self.keys.split_at_mut(at);
+            let (better_labels, own_labels) = self.labels.split_at_mut(at);
+            let (own_keys, own_labels) = (&mut own_keys[..width], &mut own_labels[..width]);
+            for i in 0..width {
+                own_labels[i] = if keys[i] < own_keys[i] { label } else { own_labels[i] };
+                own_keys[i] = own_keys[i].min(keys[i]);
+            }
+            let Some(before) = at.checked_sub(width) else { break };
+            let (better_keys, better_labels) =
+                (&better_keys[before..][..width], &better_labels[before..][..width]);
+            for i in 0..width {
+                let (own, better) = (own_labels[i], better_labels[i]);
+                own_labels[i] = if keys[i] < better_keys[i] { better } else { own };
+                own_keys[i] = own_keys[i].max(better_keys[i]);
+            }
+        }
+    }
+}
+
+/// Takes the labels one by one, so that memory does not grow with their count.
+fn rank_all_labels(plan: &Plan<'_>, grid: Grid, rows: &[PairRow]) -> Ranking {
+    let (width, count) = (grid.size.width, plan.model.labels);
+    let mut ranking = Ranking {
+        keys: vec![u32::MAX; grid.entries * width],
+        labels: vec![0; grid.entries * width],
+    };
+    let mut pixels = vec![0; width << grid.level];
+    // Zeros around the labels keep the first and last from being a local minimum.
+    let [mut before, mut costs, mut after, mut keys] = [(); 4].map(|()| vec![0; width]);
+    dispatch!(plan.simd, _simd => {
+        for next in 0..=count {
+            pixels.fill(0);
+            for row in rows.iter().filter(|_| next < count) {
+                row.add_costs(next, &mut pixels);
+            }
+            for (cost, pixels) in after.iter_mut().zip(pixels.chunks_exact(1 << grid.level)) {
+                *cost = pixels.iter().sum();
+            }
+            if next > 0 {
+                for ((key, &cost), (&before, &after)) in
+                    keys.iter_mut().zip(&costs).zip(before.iter().zip(&after))
+                {
+                    let is_first = plan.lists.local_minima_first & (cost < before.min(after));
+                    *key = if is_first { cost } else { cost + ORDINARY };
+                }
+                ranking.insert(next as u32 - 1, &keys, grid.entries.min(next));
+            }
+            (before, costs, after) = (costs, after, before);
+        }
+    });
+    ranking
+}
+
+#[inline(always)]
+pub(super) fn from_parents<T: Lane>(
+    grid: Grid,
+    rows: &[PairRow],
+    parent: Grid,
+    [even, odd]: [Cells<'_, T>; 2],
+    cells: [CellsMut<'_, T>; 2],
+) {
+    // The cell in lane i has the parent in column i.
+    let mut candidates = even.map(|_| vec![T::ZERO; parent.entries * grid.lanes]);
+    for (field, values) in candidates.iter_mut().enumerate().filter(|(field, _)| *field != COSTS) {
+        let [even, odd] = [even[field], odd[field]].map(|it| it.chunks_exact(parent.lanes));
+        for (values, (even, odd)) in values.chunks_exact_mut(grid.lanes).zip(even.zip(odd)) {
+            interleave(values, even, odd);
+        }
+    }
+    let mut costs = [(); 2].map(|()| vec![0; parent.entries * grid.lanes]);
+    for row in rows {
+        for at in (0..parent.entries).map(|entry| entry * grid.lanes) {
+            let labels = candidates[LABELS][at..][..parent.size.width].iter().map(|&it| it.into());
+            row.add_cell_costs(grid.level, labels, costs.each_mut().map(|costs| &mut costs[at..]));
+        }
+    }
+    for (costs, cells) in costs.iter().zip(cells) {
+        for (narrow, &cost) in candidates[COSTS].iter_mut().zip(costs) {
+            *narrow = T::narrow(cost);
+        }
+        keep_cheapest(grid, candidates.each_ref().map(Vec::as_slice), cells);
+    }
+}
+
+/// Ranks the candidates by counting, and copies those that rank high enough.
+#[inline(always)]
+fn keep_cheapest<T: Lane>(grid: Grid, candidates: Cells<'_, T>, mut cells: CellsMut<'_, T>) {
+    let count = candidates[LABELS].len() / grid.lanes;
+    let [mut keys, mut ranks] = [(); 2].map(|()| vec![[T::ZERO; TILE]; count]);
+    for lane in (0..grid.size.width.div_ceil(2)).step_by(TILE) {
+        for (entry, keys) in keys.iter_mut().enumerate() {
+            sum_entry(keys, candidates, entry * grid.lanes + lane);
+        }
+        for (entry, (rank, own)) in ranks.iter_mut().zip(&keys).enumerate() {
+            let mut ahead = [T::ZERO; TILE];
+            for (other, keys) in keys.iter().enumerate() {
+                let ties = T::narrow((other < entry).into());
+                for i in 0..TILE {
+                    ahead[i] = ahead[i].plus(T::narrow((keys[i] < own[i].plus(ties)).into()));
+                }
+            }
+            *rank = ahead;
+        }
+        for (values, kept) in candidates.into_iter().zip(&mut cells) {
+            for (rank, kept) in kept.chunks_exact_mut(grid.lanes).enumerate() {
+                let (mut found, rank) = ([T::ZERO; TILE], T::narrow(rank as u32));
+                for (entry, ranks) in ranks.iter().enumerate() {
+                    let values = *tile(values, entry * grid.lanes + lane);
+                    for i in 0..TILE {
+                        found[i] = if ranks[i] == rank { values[i] } else { found[i] };
+                    }
+                }
+                kept[lane..lane + TILE].copy_from_slice(&found);
+            }
+        }
+    }
+}

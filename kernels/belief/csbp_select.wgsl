@@ -1,0 +1,104 @@
+// See csbp_select.c.
+#include "belief/csbp.wgsl"
+#include "belief/matching.wgsl"
+
+#define MAX_CANDIDATES 2048
+#define FILLER (4 * UNREACHED)
+
+var<workgroup> keys: array<vec4u, MAX_CANDIDATES / QUAD>;
+var<workgroup> order: array<u32, MAX_CANDIDATES>;
+
+fn cell_costs(cell: vec2u, labels: vec4u) -> vec4u {
+    let start = cell << vec2u(p.level);
+    let end = min(start + (1u << p.level), vec2u(p.image_size[0], p.image_size[1]));
+    var sums = vec4u();
+    for (var y = start.y; y < end.y; y++) {
+        for (var x = start.x; x < end.x; x++) {
+            let pixel = pixel_at<left>(x, y);
+            let columns = i32(x) - MIN_DISPARITY - vec4i(labels);
+            UNROLL for (var i = 0; i < QUAD; i++) { sums[i] += match_cost(pixel, columns[i], y); }
+        }
+    }
+    return sums;
+}
+
+fn load_entry(row: u32, level: Level, field: u32, x: u32, entry: u32) -> u32 {
+#if COARSEST == 1
+    return select(0u, entry, field == LABELS);
+#elif VALUE_BYTES == 2
+    return load_u16<parents>(row + entry_offset(level, field, x, entry));
+#else
+    return load_u32<parents>(row + entry_offset(level, field, x, entry));
+#endif
+}
+
+// `start` is the cell's first quad in `keys`.
+fn rank_quad(start: u32, quad: u32, quads: u32) {
+    let own = keys[start + quad];
+    var ranks = vec4u();
+    UNROLL for (var j = 0u; j < QUAD - 1; j++) { ranks += vec4u(own == vec4u(own[j])) & vec4u(vec4u(0, 1, 2, 3) > vec4u(j)); }
+    for (var other = 0u; other < quads; other++) {
+        let others = keys[start + other];
+        let bounds = own + u32(other < quad);
+        UNROLL for (var j = 0; j < QUAD; j++) { ranks += (others[j] - bounds) >> vec4u(31); }
+    }
+    UNROLL for (var i = 0u; i < QUAD; i++) { order[QUAD * start + ranks[i]] = QUAD * quad + i; }
+}
+
+fn csbp_select() {
+    let width = (p.image_size[0] + (1u << p.level) - 1) >> p.level;
+    let level = Level(width, (p.length + QUAD - 1) / QUAD);
+    let parent = Level((width + 1) / 2, (p.candidates + QUAD - 1) / QUAD);
+    let y = p.first_row + GROUP_Y; let first_x = GROUP_X * p.group_cells;
+    let count = min(p.group_cells, width - first_x);
+    let parent_row = BAND_ROW(parents, 0, y / 2);
+
+    for (var item = THREAD_X; item < count * parent.quads; item += GROUP_WIDTH) {
+        let x = first_x + item / parent.quads; let quad = item % parent.quads;
+        let entries = QUAD * quad + vec4u(0, 1, 2, 3);
+#if COARSEST == 1
+        let sums = select(vec4u(FILLER), cell_costs(vec2u(x, y), entries), entries < vec4u(p.candidates));
+        UNROLL for (var i = 0u; i < QUAD; i++) { order[QUAD * item + i] = sums[i]; }
+#else
+        let labels = load_quad<parents>(parent_row, parent, LABELS, x / 2, quad);
+        let sums = cell_costs(vec2u(x, y), labels) + sum_received<parents>(parent_row, parent, x / 2, quad);
+        keys[item] = select(vec4u(FILLER), sums, entries < vec4u(p.candidates));
+#endif
+    }
+    group_barrier();
+#if COARSEST == 1
+    for (var item = THREAD_X; item < count * parent.quads; item += GROUP_WIDTH) {
+        var own: vec4u;
+        UNROLL for (var i = 0u; i < QUAD; i++) {
+            let label = QUAD * (item % parent.quads) + i; let at = QUAD * item + i;
+            let is_first = p.local_minima_first != 0 && label > 0 && label + 1 < p.candidates
+                && order[at] < min(order[at - 1], order[at + 1]);
+            own[i] = order[at] + select(UNREACHED, 0u, is_first);
+        }
+        keys[item] = own;
+    }
+    group_barrier();
+#endif
+    for (var item = THREAD_X; item < count * parent.quads; item += GROUP_WIDTH) {
+        rank_quad(item - item % parent.quads, item % parent.quads, parent.quads);
+    }
+    group_barrier();
+
+    for (var item = THREAD_X; item < count * level.quads; item += GROUP_WIDTH) {
+        let cell = item / level.quads; let quad = item % level.quads;
+        let x = first_x + cell; let start = parent.quads * cell;
+        var fields: array<vec4u, FIELDS>;
+        UNROLL for (var i = 0u; i < QUAD; i++) {
+            let entry = order[QUAD * start + min(QUAD * quad + i, p.length - 1)];
+            fields[LABELS][i] = load_entry(parent_row, parent, LABELS, x / 2, entry);
+            fields[COSTS][i] = keys[start + entry / QUAD][entry % QUAD] % UNREACHED;
+            UNROLL for (var field = 2u; field < FIELDS; field++) {
+                fields[field][i] = load_entry(parent_row, parent, field, x / 2, entry);
+                fields[COSTS][i] -= fields[field][i];
+            }
+        }
+        UNROLL for (var field = 0u; field < FIELDS; field++) {
+            store_quad<cells>(fields[field], BAND_ROW(cells, 1, y), level, field, x, quad);
+        }
+    }
+}
