@@ -48,9 +48,9 @@ pub use gpumat_core::{
 };
 pub use matrix::Lut;
 pub use pinned::{Pinned, PinnedMat};
+pub use stereo::{Bp, Csbp};
 pub use stereo::{DenseParams, Sgm, StereoMatcher};
 pub use stereo::{Score, significant_bits};
-pub use stereo::{Bp, Csbp};
 pub use stream::Stream;
 
 #[cfg(doctest)]

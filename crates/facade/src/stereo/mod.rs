@@ -1,5 +1,5 @@
-mod bits;
 mod belief;
+mod bits;
 mod dense;
 mod export;
 mod matcher;
@@ -8,8 +8,8 @@ mod reproject;
 mod score;
 mod sgm;
 
-pub use bits::significant_bits;
 pub use belief::{Bp, Csbp};
+pub use bits::significant_bits;
 pub use dense::DenseParams;
 use gpumat_core::stereo::{Disparity, DisparityScale};
 use gpumat_core::{AsMat, Check, Layout, Pixel, Result, Size};

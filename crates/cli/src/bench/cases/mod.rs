@@ -1,5 +1,6 @@
 //! The cases, one file for each family.
 
+mod belief;
 mod color;
 mod matrix;
 mod stereo;
@@ -19,6 +20,7 @@ const ULTRA_HD: Size = Size::new(3840, 2160);
 pub fn all(size: Option<Size>) -> Vec<Case> {
     let mut cases = Cases { size, list: Vec::new() };
     stereo::add(&mut cases);
+    belief::add(&mut cases);
     matrix::add(&mut cases);
     color::add(&mut cases);
     transfer::add(&mut cases);

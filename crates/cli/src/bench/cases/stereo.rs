@@ -1,12 +1,14 @@
+use std::rc::Rc;
+
 use anyhow::Result;
 use gpumat::{
     ChannelOrder, DenseParams, Disparity, DisparityScale, Element, HostMat, Mat, MedianParams, Sgm,
-    SgmParams, SgmPaths, Size, SpeckleParams, Stream,
+    SgmParams, SgmPaths, Size, SpeckleParams, StereoMatcher, Stream,
 };
 
 use super::{Bench, Cases, FULL_HD, Timing};
 
-const KITTI: Size = Size::new(1242, 375);
+pub const KITTI: Size = Size::new(1242, 375);
 
 pub fn add(cases: &mut Cases) {
     add_sgm(cases);
@@ -58,21 +60,29 @@ fn add_sgm(cases: &mut Cases) {
                 "u8c1",
                 4 * size.area(),
                 move |bench| {
-                    let (left, right) =
-                        (bench.content.grey(size)?, bench.content.right_grey(size)?);
-                    let (stream, mut sgm) =
-                        (bench.stream, Sgm::new(bench.stream.device(), params)?);
-                    let (scale, memory) = (sgm.scale(), sgm.scratch_bytes(size)?);
-                    let output = || Disparity::new(stream.zeros::<i16>(size)?, scale);
-                    let timing = bench.time(
-                        || Ok((stream.copy(&left)?, stream.copy(&right)?, output()?)),
-                        |(left, right, dst)| sgm.compute_into(stream, left, right, dst),
-                    )?;
-                    Ok(timing.with_memory(memory))
+                    let pair = [bench.content.grey(size)?, bench.content.right_grey(size)?];
+                    time_matcher(bench, &mut Sgm::new(bench.stream.device(), params)?, pair)
                 },
             );
         }
     }
+}
+
+/// Also measures the memory that the matcher keeps.
+pub fn time_matcher<P: Element>(
+    bench: &Bench<'_>,
+    matcher: &mut dyn StereoMatcher,
+    [left, right]: [Rc<Mat<P>>; 2],
+) -> Result<Timing> {
+    let (stream, scale) = (bench.stream, matcher.scale());
+    let used = || stream.device().memory().map(|memory| memory.used);
+    let before = used()?;
+    let output = || Disparity::new(stream.zeros::<i16>(left.size())?, scale);
+    let timing = bench.time(
+        || Ok((stream.copy(&left)?, stream.copy(&right)?, output()?)),
+        |(left, right, dst)| matcher.compute_into(stream, left, right, dst),
+    )?;
+    Ok(timing.with_memory(used()?.saturating_sub(before)))
 }
 
 /// A step from a matcher's map and the left image to another map.

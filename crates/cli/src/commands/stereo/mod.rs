@@ -1,3 +1,4 @@
+mod belief;
 mod outputs;
 mod pair;
 mod params;
@@ -6,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gpumat::Sgm;
+use gpumat::Size;
 use outputs::OutputOptions;
 pub use outputs::picture;
 use pair::Pair;
@@ -33,25 +34,28 @@ pub struct Stereo {
 impl Stereo {
     pub fn run(&self, device: &DeviceChoice) -> Result<()> {
         self.outputs.check([&self.left, &self.right])?;
+        self.matching.check()?;
         let stream = device.stream()?;
-        let prepare = |bits| -> gpumat::Result<_> {
-            let sgm = Sgm::new(stream.device(), self.matching.sgm(bits))?;
+        let prepare = |size, bits| -> gpumat::Result<_> {
+            let bits = self.matching.sgm.bits.unwrap_or(bits);
+            let matcher = self.matching.matcher(stream.device(), size, bits)?;
             let dense = self.dense.params(bits);
-            dense.map_or(Ok(()), |dense| dense.check(stream.device(), sgm.scale()))?;
-            Ok((sgm, dense))
+            dense.map_or(Ok(()), |dense| dense.check(stream.device(), matcher.scale()))?;
+            Ok((matcher, dense))
         };
         // A wrong call is refused before any file is read.
-        prepare(self.matching.bits.unwrap_or(8)).map_err(name_option(OPTION_NAMES))?;
+        prepare(Size::new(0, 0), 8).map_err(name_option(OPTION_NAMES))?;
 
         let pair = Pair::read(&stream, &self.left, &self.right)?;
-        let (mut sgm, dense) = prepare(self.matching.bits.unwrap_or(pair.significant_bits))?;
-        let [left, right] = &pair.grey;
-        let disparity = sgm.compute(&stream, left, right).and_then(|matched| match dense {
+        let [left, right] = pair.images(self.matching.uses_color());
+        let (mut matcher, dense) =
+            prepare(left.size(), pair.significant_bits).map_err(name_option(OPTION_NAMES))?;
+        let disparity = matcher.compute(&stream, left, right).and_then(|matched| match dense {
             Some(dense) => stream.make_dense(&matched, pair.guide(), &dense),
             None => Ok(matched),
         });
         let disparity = disparity.with_context(|| {
-            let (name, count) = (self.left.display(), sgm.params().disparities);
+            let (name, count) = (self.left.display(), matcher.scale().range().len());
             format!("cannot match {name}, which is {}, with --ndisp {count}", left.size())
         })?;
         self.outputs.write(&stream, &disparity)

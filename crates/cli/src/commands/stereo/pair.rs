@@ -8,8 +8,8 @@ use crate::arguments::check_same_size;
 /// Two image files on the device, in the form that matchers take.
 pub struct Pair {
     /// Left and right.
-    pub grey: [Mat; 2],
-    left_color: Option<Mat>,
+    grey: [Mat; 2],
+    color: [Option<Mat>; 2],
     pub significant_bits: u32,
 }
 
@@ -30,13 +30,24 @@ impl Pair {
             let mat = stream.upload(image)?;
             Ok(if mat.channels() == 1 { (mat, None) } else { (stream.to_grey(&mat)?, Some(mat)) })
         };
-        let ((left, left_color), (right, _)) = (grey_and_color(&left)?, grey_and_color(&right)?);
-        Ok(Self { grey: [left, right], left_color, significant_bits })
+        let ((left, left_color), (right, right_color)) =
+            (grey_and_color(&left)?, grey_and_color(&right)?);
+        Ok(Self { grey: [left, right], color: [left_color, right_color], significant_bits })
+    }
+
+    /// Left and right, in colour if that is wanted and both files have the same kind.
+    pub fn images(&self, in_color: bool) -> [&Mat; 2] {
+        match &self.color {
+            [Some(left), Some(right)] if in_color && left.channels() == right.channels() => {
+                [left, right]
+            }
+            _ => self.grey.each_ref(),
+        }
     }
 
     /// The left image, in colour if its file is.
     pub fn guide(&self) -> &MatRef {
-        self.left_color.as_ref().unwrap_or(&self.grey[0])
+        self.color[0].as_ref().unwrap_or(&self.grey[0])
     }
 }
 

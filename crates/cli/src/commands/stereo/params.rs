@@ -1,7 +1,13 @@
 //! An option for each parameter. The defaults and limits are the library's.
 
 use clap::{Args, ValueEnum};
-use gpumat::{DenseParams, MedianParams, SgmParams, SgmPaths, SpeckleParams};
+use gpumat::{
+    Bp, BpParams, Csbp, CsbpParams, DenseParams, Device, MedianParams, Sgm, SgmParams, SgmPaths,
+    Size, SpeckleParams, StereoMatcher,
+};
+
+use super::belief::BeliefOptions;
+use crate::failure::wrong_call;
 
 /// The library's name for each parameter that it can refuse, and the option that sets it.
 pub const OPTION_NAMES: &[(&str, &str)] = &[
@@ -11,14 +17,26 @@ pub const OPTION_NAMES: &[(&str, &str)] = &[
     ("p2", "--p2"),
     ("uniqueness", "--uniqueness"),
     ("significant_bits", "--bits"),
+    ("iterations", "--iters"),
+    ("levels", "--levels"),
+    ("planes", "--planes"),
+    ("max_data_term", "--max-data-term"),
+    ("data_weight", "--data-weight"),
+    ("max_data_term × data_weight", "--max-data-term × --data-weight"),
+    ("max_disc_term", "--max-disc-term"),
+    ("disc_single_jump", "--disc-single-jump"),
     ("max_difference", "--speckle-diff"),
     ("radius", "--median-radius"),
     ("sigma", "--median-sigma"),
 ];
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Method {
     Sgm,
+    /// Hierarchical belief propagation, for 8-bit images
+    Bp,
+    /// Constant-space belief propagation, for 8-bit images
+    Csbp,
 }
 
 #[derive(Args)]
@@ -27,12 +45,71 @@ pub struct MatchOptions {
     /// The matcher: sgm is semi-global matching
     #[arg(long, value_enum, default_value = "sgm")]
     method: Method,
-    /// How many disparities to try, up to 512
-    #[arg(long, value_name = "N", default_value_t = SgmParams::default().disparities)]
-    ndisp: usize,
+    /// How many disparities to try: up to 512 for sgm, else 2048 [default: 128, and 64 for bp]
+    #[arg(long, value_name = "N")]
+    ndisp: Option<usize>,
     /// The least disparity to try, which may be negative
     #[arg(long, value_name = "N", default_value_t = SgmParams::default().min_disparity)]
     min_disp: i32,
+    #[command(flatten)]
+    pub sgm: SgmOptions,
+    #[command(flatten)]
+    belief: BeliefOptions,
+}
+
+impl MatchOptions {
+    /// Refuses an option that the method would ignore.
+    pub fn check(&self) -> anyhow::Result<()> {
+        let owners: [(&[_], &[_], _); 3] = [
+            (&self.sgm.changed(), &[Method::Sgm], "sgm"),
+            (&self.belief.shared(), &[Method::Bp, Method::Csbp], "bp or csbp"),
+            (&self.belief.of_csbp(), &[Method::Csbp], "csbp"),
+        ];
+        for (options, methods, names) in owners {
+            let given = options.iter().find(|(_, given)| *given);
+            if let Some((option, _)) = given.filter(|_| !methods.contains(&self.method)) {
+                return Err(wrong_call(format_args!("{option} needs --method {names}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the method does more with colour than make it grey.
+    pub fn uses_color(&self) -> bool {
+        matches!(self.method, Method::Bp | Method::Csbp)
+    }
+
+    /// The matcher for pairs of this size.
+    pub fn matcher(
+        &self,
+        device: &Device,
+        size: Size,
+        significant_bits: u32,
+    ) -> gpumat::Result<Box<dyn StereoMatcher>> {
+        let (count, min_disparity) = (|usual| self.ndisp.unwrap_or(usual), self.min_disp);
+        Ok(match self.method {
+            Method::Sgm => {
+                let params = self.sgm.params(significant_bits);
+                let disparities = count(params.disparities);
+                Box::new(Sgm::new(device, SgmParams { disparities, min_disparity, ..params })?)
+            }
+            Method::Bp => {
+                let params = self.belief.bp(size);
+                let disparities = count(params.disparities);
+                Box::new(Bp::new(device, BpParams { disparities, min_disparity, ..params })?)
+            }
+            Method::Csbp => {
+                let params = self.belief.csbp(size);
+                let disparities = count(params.disparities);
+                Box::new(Csbp::new(device, CsbpParams { disparities, min_disparity, ..params })?)
+            }
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Semi-global matching (sgm)")]
+pub struct SgmOptions {
     /// The directions to smooth along
     #[arg(long, value_name = "4|8", default_value = "4", value_parser = parse_paths)]
     paths: SgmPaths,
@@ -64,18 +141,31 @@ fn parse_paths(text: &str) -> Result<SgmPaths, &'static str> {
     }
 }
 
-impl MatchOptions {
-    pub fn sgm(&self, significant_bits: u32) -> SgmParams {
+impl SgmOptions {
+    /// Each option, and whether it differs from its default.
+    fn changed(&self) -> [(&'static str, bool); 7] {
+        let usual = SgmParams::default();
+        [
+            ("--paths", self.paths != usual.paths),
+            ("--p1", self.p1 != usual.p1),
+            ("--p2", self.p2 != usual.p2),
+            ("--uniqueness", self.uniqueness != usual.uniqueness),
+            ("--lr-tolerance", self.lr_tolerance.is_some()),
+            ("--no-lr-check", self.no_lr_check),
+            ("--bits", self.bits.is_some()),
+        ]
+    }
+
+    fn params(&self, significant_bits: u32) -> SgmParams {
         let tolerance = self.lr_tolerance.or(SgmParams::default().left_right_tolerance);
         SgmParams {
-            disparities: self.ndisp,
-            min_disparity: self.min_disp,
             paths: self.paths,
             p1: self.p1,
             p2: self.p2,
             uniqueness: self.uniqueness,
             left_right_tolerance: tolerance.filter(|_| !self.no_lr_check),
             significant_bits,
+            ..SgmParams::default()
         }
     }
 }
