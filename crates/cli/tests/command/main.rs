@@ -1,5 +1,6 @@
 //! The `gpumat` binary, run as a user runs it.
 
+mod belief;
 mod bench;
 mod demo;
 mod devices;
