@@ -1,15 +1,16 @@
 //! What pixels pay for their matches.
 
-use std::ops::Range;
-
 use gpumat_core::stereo::belief::{Model, Pair, PixelCost};
 
 use crate::rows::Rows;
 
-/// One row of both images, with the colour channels apart.
+/// One row of both images.
 pub struct PairRow {
+    /// One colour channel after another.
     left: Vec<u8>,
     right: Vec<u8>,
+    /// Left and right again, pixel by pixel. Empty for grey images.
+    colors: [Vec<[u8; 3]>; 2],
     width: usize,
     cost: PixelCost,
     max_cost: u32,
@@ -20,18 +21,21 @@ pub struct PairRow {
 impl PairRow {
     pub fn new(model: &Model, pair: Pair<'_>, y: usize) -> Self {
         let channels = pair.left.channels();
-        let [left, right] = [pair.left, pair.right].map(|image| {
-            let row = Rows::<u8>::of(image).row(y);
-            if channels == 1 {
-                return row.to_vec();
+        let rows = [pair.left, pair.right].map(|image| Rows::<u8>::of(image).row(y));
+        let colors: [Vec<_>; 2] = rows.map(|row| match channels {
+            1 => Vec::new(),
+            _ => row.chunks_exact(channels).map(|it| [it[0], it[1], it[2]]).collect(),
+        });
+        let [left, right] = [0, 1].map(|side| match channels {
+            1 => rows[side].to_vec(),
+            _ => {
+                [0, 1, 2].map(|c| colors[side].iter().map(|it| it[c]).collect::<Vec<_>>()).concat()
             }
-            let mut planes = Vec::with_capacity(3 * image.width());
-            (0..3).for_each(|c| planes.extend(row.chunks_exact(channels).map(|pixel| pixel[c])));
-            planes
         });
         Self {
             left,
             right,
+            colors,
             width: pair.left.width(),
             cost: pair.cost,
             max_cost: model.max_cost,
@@ -86,51 +90,56 @@ impl PairRow {
         labels: impl Iterator<Item = u32>,
         sums: [&mut [u32]; 2],
     ) {
-        let steps = |x: usize, column: usize| u32::from(self.left[x].abs_diff(self.right[column]));
+        let grey = [&self.left[..], &self.right];
+        let steps = |left: u8, right: u8| u32::from(left.abs_diff(right));
         match self.cost {
             PixelCost::Linear { slope, limit } => {
-                self.gather(level, labels, sums, |x, column| slope * steps(x, column).min(limit))
+                self.gather(grey, level, labels, sums, |a, b| slope * steps(a, b).min(limit));
             }
             PixelCost::Rounded { cap, weight } if self.is_grey() => {
-                self.gather(level, labels, sums, |x, column| {
-                    PixelCost::weigh(1000 * steps(x, column), cap, weight)
+                let cost = |a, b| PixelCost::weigh(1000 * steps(a, b), cap, weight);
+                self.gather(grey, level, labels, sums, cost);
+            }
+            PixelCost::Rounded { cap, weight } => {
+                self.gather([&self.colors[0], &self.colors[1]], level, labels, sums, |a, b| {
+                    let steps = [steps(a[0], b[0]), steps(a[1], b[1]), steps(a[2], b[2])];
+                    PixelCost::weigh(color_difference(steps), cap, weight)
                 });
             }
-            PixelCost::Rounded { cap, weight } => self.gather(level, labels, sums, |x, column| {
-                let steps = [0, self.width, 2 * self.width].map(|at| steps(at + x, at + column));
-                PixelCost::weigh(color_difference(steps), cap, weight)
-            }),
         }
     }
 
     #[inline(always)]
-    fn gather(
+    fn gather<P: Copy>(
         &self,
+        [left, right]: [&[P]; 2],
         level: usize,
         labels: impl Iterator<Item = u32>,
         [even, odd]: [&mut [u32]; 2],
-        cost: impl Fn(usize, usize) -> u32,
+        cost: impl Fn(P, P) -> u32,
     ) {
-        let (side, inside) = (1 << level, self.first_column..self.width as isize);
+        let right = &right[self.first_column as usize..];
+        // Left of the image the index wraps around, and is outside too.
+        let shift = self.min_disparity + self.first_column;
+        let pixel_cost = |x: usize, label: u32| {
+            let Some(&pixel) = left.get(x) else { return 0 };
+            let column = x.wrapping_add_signed(-shift - label as isize);
+            right.get(column).map_or(self.max_cost, |&matched| cost(pixel, matched))
+        };
+        let side = 1 << level;
         for (lane, (label, (even, odd))) in labels.zip(even.iter_mut().zip(odd)).enumerate() {
-            let disparity = self.min_disparity + label as isize;
-            let sum = |pixels: Range<usize>| {
-                let mut sum = 0;
-                for x in pixels.start..pixels.end.min(self.width) {
-                    let column = x as isize - disparity;
-                    let is_inside = inside.contains(&column);
-                    sum += if is_inside { cost(x, column as usize) } else { self.max_cost };
-                }
-                sum
-            };
-            let x = 2 * lane * side;
-            *even += sum(x..x + side);
-            *odd += sum(x + side..x + 2 * side);
+            let (mut even_sum, mut odd_sum) = (0, 0);
+            for x in 2 * lane * side..(2 * lane + 1) * side {
+                even_sum += pixel_cost(x, label);
+                odd_sum += pixel_cost(x + side, label);
+            }
+            *even += even_sum;
+            *odd += odd_sum;
         }
     }
 
     fn is_grey(&self) -> bool {
-        self.left.len() == self.width
+        self.colors[0].is_empty()
     }
 }
 
