@@ -100,7 +100,8 @@ fn costs() -> impl Strategy<Value = [f64; 4]> {
 const SIZES: [(usize, usize); 7] = [(3, 3), (4, 4), (3, 37), (131, 3), (5, 6), (67, 33), (1031, 5)];
 
 /// Costs at and beyond what the message types hold.
-const EXTREME_COSTS: [[f64; 4]; 7] = [
+const EXTREME_COSTS: [[f64; 4]; 8] = [
+    [65.535, 0.65537, 9.0, 2.0],
     [10.0, 1000.0, 1.7, 1.0],
     [255.0, 100.0, 2e6, 3e5],
     [255.0, 16.0, 4000.0, 4000.0],

@@ -100,36 +100,30 @@ impl Terms {
         };
         let fitting = scales.iter().find_map(|&scale| Self::at(scale, params, data, bound));
         fitting.ok_or_else(|| {
-            let (argument, cost) = match data {
+            let why = format!("or the sums of {} levels overflow {name} messages", params.levels);
+            let room = f64::from(bound - 1) - 4.0 * params.max_disc_term.round_ties_even();
+            let most = (room / f64::from(1 << (2 * (params.levels - 1)))).floor();
+            let (argument, found, most) = match data {
+                _ if room < 0.0 => ("max_disc_term", params.max_disc_term, (bound / 4 - 1).into()),
+                DataLimit::Stated(max_cost) => ("max_cost", max_cost, most),
                 DataLimit::Images => {
-                    ("max_data_term × data_weight", params.max_data_term * params.data_weight)
+                    let cost = params.max_data_term * params.data_weight;
+                    ("max_data_term × data_weight", cost, most.min((u32::MAX / 100_000).into()))
                 }
-                DataLimit::Stated(max_cost) => ("max_cost", max_cost),
             };
-            let pixels = 1 << (2 * (params.levels - 1));
-            let room = (f64::from(bound) - 4.0 * params.max_disc_term) / f64::from(pixels);
-            let why =
-                format_args!("or the sums of {} levels overflow {name} messages", params.levels);
-            if room < 1.0 && 4.0 * params.max_disc_term >= f64::from(bound) - 2.0 {
-                let expected = format_args!("at most {}, {why}", bound / 4 - 1);
-                return check.invalid("max_disc_term", params.max_disc_term, expected);
-            }
-            let most = (room.ceil() - 1.0).max(0.0);
-            let most = if matches!(data, DataLimit::Images) { most.min(42_949.0) } else { most };
-            check.invalid(argument, cost, format_args!("at most about {most}, {why}"))
+            check.invalid(argument, found, format_args!("at most about {most}, {why}"))
         })
     }
 
     fn at(scale: f64, params: &BpParams, data: DataLimit, bound: u32) -> Option<Self> {
         // The casts saturate, and the tests below refuse a saturated value wherever it matters.
         let whole = |value: f64| value.round_ties_even() as u32;
-        let cap = whole(1000.0 * params.max_data_term);
-        let weight = whole(100.0 * scale * params.data_weight);
+        let factors = [1000.0 * params.max_data_term, 100.0 * scale * params.data_weight];
+        let product: f64 = factors.map(f64::round_ties_even).iter().product();
+        let [cap, weight] = factors.map(whole);
         let max_cost = match data {
-            DataLimit::Images => {
-                cap.checked_mul(weight).filter(|&product| product < u32::MAX)?;
-                PixelCost::weigh(cap, cap, weight)
-            }
+            DataLimit::Images if product > u32::MAX.into() => return None,
+            DataLimit::Images => PixelCost::weigh(cap, cap, weight),
             DataLimit::Stated(max_cost) => whole(scale * max_cost),
         };
         let max_message = whole(scale * params.max_disc_term);
