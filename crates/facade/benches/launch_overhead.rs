@@ -33,11 +33,10 @@ fn main() -> Result<()> {
         let empty = unsafe {
             module::get_function(module::load_data(EMPTY.as_ptr().cast())?, c"empty".into())
         }?;
-        // SAFETY: the kernel takes no arguments.
         let launch = || {
-            Ok(unsafe {
-                launch_kernel(empty, (1, 1, 1), (256, 1, 1), 0, cuda.stream.cast(), &mut [])
-            }?)
+            let (stream, threads) = (cuda.stream.cast(), (256, 1, 1));
+            // SAFETY: the kernel takes no arguments.
+            Ok(unsafe { launch_kernel(empty, (1, 1, 1), threads, 0, stream, &mut []) }?)
         };
         median_microseconds(&stream, launch)
     })??;

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 
 use gpumat_core::{Dyn, HostMemory, HostView, HostViewMut, Layout, Result};
 use parking_lot::Mutex;
-use rayon::prelude::*;
 
 use crate::driver::{DeviceRows, PinnedRows};
 use crate::host_memory::{Slot, Slots};
@@ -13,10 +12,14 @@ use crate::launch::Binding;
 use crate::pool::Block;
 use crate::stream::GpuStream;
 
-const PIECE_BYTES: usize = 512 << 10;
+// An upload gains from few, large copies, and a download from starting on its first piece early.
+const UPLOAD_PIECE_BYTES: usize = 1 << 20;
+const DOWNLOAD_PIECE_BYTES: usize = 512 << 10;
+/// More threads only contend for the driver.
+const MAX_THREADS: usize = 6;
 
 /// The bytes of a block and how many of them may be in flight, for small and for large transfers.
-const CLASSES: [(usize, usize); 2] = [(64 << 10, 64), (16 * PIECE_BYTES, 4)];
+const CLASSES: [(usize, usize); 2] = [(64 << 10, 64), (8 << 20, 4)];
 
 /// The blocks of each class that no call is filling, the longest unused first.
 #[derive(Default)]
@@ -38,17 +41,21 @@ struct Piece {
 }
 
 /// A transfer's pieces in the order of their addresses.
-fn pieces(host: &Layout, device_pitch: usize) -> impl Iterator<Item = Piece> + use<> {
+fn pieces(
+    host: &Layout,
+    device_pitch: usize,
+    piece_bytes: usize,
+) -> impl Iterator<Item = Piece> + use<> {
     let (mut row_bytes, mut height, host_pitch) = (host.row_bytes(), host.height(), host.pitch());
     if [host_pitch, device_pitch] == [row_bytes; 2] {
         (row_bytes, height) = (host.span_bytes(), 1);
     }
-    let rows = (PIECE_BYTES / row_bytes).max(1);
+    let rows = (piece_bytes / row_bytes).max(1);
     (0..height).step_by(rows).flat_map(move |y| {
-        (0..row_bytes).step_by(PIECE_BYTES).map(move |x| Piece {
+        (0..row_bytes).step_by(piece_bytes).map(move |x| Piece {
             host_offset: y * host_pitch + x,
             device_offset: y * device_pitch + x,
-            row_bytes: PIECE_BYTES.min(row_bytes - x),
+            row_bytes: piece_bytes.min(row_bytes - x),
             rows: rows.min(height - y),
         })
     })
@@ -104,13 +111,14 @@ impl GpuStream {
         &self,
         host: &Layout,
         device_pitch: usize,
+        piece_bytes: usize,
         mut transfer: impl FnMut(&Block, Vec<Slot<'_>>, &[Piece]) -> Result<()>,
     ) -> Result<()> {
         let class = usize::from(host.row_bytes() * host.height() > CLASSES[0].0);
-        let mut pieces = pieces(host, device_pitch).peekable();
+        let mut pieces = pieces(host, device_pitch, piece_bytes).peekable();
         while pieces.peek().is_some() {
             let mut block = self.take_block(class)?;
-            let mut slots = Slots::new(&self.device, &mut block, PIECE_BYTES)?;
+            let mut slots = Slots::new(&self.device, &mut block, piece_bytes)?;
             let (shared, slots) = (slots.block, slots.split());
             let run: Vec<_> = pieces.by_ref().take(slots.len()).collect();
             transfer(shared, slots, &run)?;
@@ -135,9 +143,9 @@ impl GpuStream {
     }
 
     pub(crate) fn staged_upload(&self, src: HostView<'_, Dyn>, dst: Binding<'_>) -> Result<()> {
-        self.in_blocks(src.layout(), dst.pitch, |block, slots, run| {
+        self.in_blocks(src.layout(), dst.pitch, UPLOAD_PIECE_BYTES, |block, slots, run| {
             self.submit(&[block.bind()], &[dst], |queue| {
-                slots.into_par_iter().zip(run).try_for_each(|(mut slot, piece)| {
+                share_out(slots.into_iter().zip(run), |(mut slot, piece)| {
                     let from = &src.bytes()[piece.host_offset..];
                     for (start, row) in piece.staged_rows(&mut slot, src.pitch()) {
                         row.copy_from_slice(&from[start..][..row.len()]);
@@ -157,36 +165,58 @@ impl GpuStream {
     ) -> Result<()> {
         let (layout, pitch) = (*dst.layout(), dst.pitch());
         let (mut rest, mut passed) = (dst.into_bytes(), 0);
-        self.in_blocks(&layout, src.pitch, |block, slots, run| {
-            let mut arrivals = Vec::new();
+        self.in_blocks(&layout, src.pitch, DOWNLOAD_PIECE_BYTES, |block, slots, run| {
+            let targets = run.iter().map(|piece| {
+                let end = piece.host_offset + piece.host_span(pitch);
+                let (own, after) = std::mem::take(&mut rest).split_at_mut(end - passed);
+                let target = &mut own[piece.host_offset - passed..];
+                (rest, passed) = (after, end);
+                (piece, target)
+            });
             self.submit(&[src], &[block.bind()], |queue| {
-                for (slot, piece) in slots.into_iter().zip(run) {
+                let mut arrivals = Vec::new();
+                for (slot, (piece, to)) in slots.into_iter().zip(targets) {
                     let (staged, source) = piece.ends(block, &slot, src);
                     queue.start_download(source, staged)?;
-                    let end = piece.host_offset + piece.host_span(pitch);
-                    let (own, after) = std::mem::take(&mut rest).split_at_mut(end - passed);
-                    arrivals.push((
-                        queue.record(false)?,
-                        slot,
-                        piece,
-                        &mut own[piece.host_offset - passed..],
-                    ));
-                    (rest, passed) = (after, end);
+                    arrivals.push((queue.record(false)?, slot, piece, to));
                 }
-                Ok(())
-            })?;
-            // Earlier work may take long, and only the calling thread should wait for that.
-            arrivals[0].0.wait()?;
-            arrivals.into_par_iter().try_for_each(|(event, mut slot, piece, to)| {
-                event.wait()?;
-                for (start, row) in piece.staged_rows(&mut slot, pitch) {
-                    to[start..][..row.len()].copy_from_slice(row);
-                }
-                Ok(())
+                // Earlier work may take long, and only the calling thread should wait for that.
+                arrivals[0].0.wait()?;
+                share_out(arrivals.into_iter(), |(event, mut slot, piece, to)| {
+                    event.wait()?;
+                    for (start, row) in piece.staged_rows(&mut slot, pitch) {
+                        to[start..][..row.len()].copy_from_slice(row);
+                    }
+                    Ok(())
+                })
             })?;
             // Nothing uses the block any more, whatever its stream has queued since.
             block.uses.forget();
             Ok(())
         })
     }
+}
+
+/// Does the pieces in order on a few threads. The calling one takes part: waking another, or being
+/// woken, takes about as long as copying a piece.
+fn share_out<T>(
+    pieces: impl ExactSizeIterator<Item = T> + Send,
+    work: impl Fn(T) -> Result<()> + Sync,
+) -> Result<()> {
+    let (count, pieces, outcome) = (pieces.len(), Mutex::new(pieces), Mutex::new(Ok(())));
+    let take_part = || {
+        if let Err(error) = std::iter::from_fn(|| pieces.lock().next()).try_for_each(&work) {
+            *outcome.lock() = Err(error);
+        }
+    };
+    if count == 1 {
+        take_part();
+    } else {
+        rayon::in_place_scope(|scope| {
+            let threads = count.min(MAX_THREADS).min(rayon::current_num_threads());
+            (1..threads).for_each(|_| scope.spawn(|_| take_part()));
+            take_part();
+        });
+    }
+    outcome.into_inner()
 }
