@@ -1,6 +1,7 @@
 //! The CPU backend, on rayon and SIMD chosen at run time. It gives the answer that every GPU must
 //! equal. Each call finishes before it returns.
 
+mod cache;
 mod color;
 mod device;
 mod interop;
@@ -8,6 +9,8 @@ mod matrix;
 mod memory;
 mod rows;
 mod stereo;
+#[cfg(test)]
+mod testing;
 
 pub use device::CpuBackend;
 pub use interop::Cpu;

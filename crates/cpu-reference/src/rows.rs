@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::memory::CpuBuffer;
 
 /// The least output worth waking another thread for, when each byte costs about as much as a copy.
-const MIN_BAND_BYTES: usize = 128 << 10;
+const MIN_BAND_BYTES: usize = 512 << 10;
 
 /// The rows for one thread at a time, or `None` where more threads would not pay. A row costs as
 /// much as copying `row_cost` bytes, which is not 0.
@@ -53,6 +53,13 @@ impl Grid {
         }
         (self.start.wrapping_add(y * self.pitch).cast(), self.row_bytes / size_of::<T>())
     }
+
+    #[inline(always)]
+    fn rows<T, const N: usize>(&self, y: usize) -> impl Iterator<Item = (*mut T, usize)> {
+        assert!(self.row_bytes > 0 && N <= self.height.saturating_sub(y));
+        let ((start, length), pitch) = (self.row::<T>(y), self.pitch);
+        (0..N).map(move |i| (start.wrapping_byte_add(i * pitch), length))
+    }
 }
 
 /// The rows of a matrix that can be read. `T` is its depth, its whole pixel, or `u8` for its bytes.
@@ -87,11 +94,25 @@ impl<'a, T: Pod> Rows<'a, T> {
         self.0.height
     }
 
+    /// In bytes.
+    pub(crate) fn pitch(&self) -> isize {
+        self.0.pitch as isize
+    }
+
     #[inline(always)]
     pub(crate) fn row(&self, y: usize) -> &'a [T] {
         let (start, length) = self.0.row(y);
         // SAFETY: the row is aligned, initialised and inside a matrix that is borrowed for 'a.
         unsafe { slice::from_raw_parts(start, length) }
+    }
+
+    /// `N` rows from `y` on, for one check.
+    #[inline(always)]
+    pub(crate) fn rows<const N: usize>(&self, y: usize) -> impl Iterator<Item = &'a [T]> {
+        // SAFETY: as in `row`.
+        self.0
+            .rows::<T, N>(y)
+            .map(|(start, length)| unsafe { slice::from_raw_parts(start, length) })
     }
 }
 
@@ -123,6 +144,15 @@ impl<'a, T: Pod + Send> RowsMut<'a, T> {
         let (start, length) = self.0.row(y);
         // SAFETY: the row is aligned, initialised and inside a matrix that is exclusively borrowed.
         unsafe { slice::from_raw_parts_mut(start, length) }
+    }
+
+    /// `N` rows from `y` on, for one check.
+    #[inline(always)]
+    pub(crate) fn rows<const N: usize>(&mut self, y: usize) -> impl Iterator<Item = &mut [T]> {
+        // SAFETY: as in `row`, and rows do not overlap.
+        self.0
+            .rows::<T, N>(y)
+            .map(|(start, length)| unsafe { slice::from_raw_parts_mut(start, length) })
     }
 
     /// Splits it into disjoint bands, each with the number of its first row.

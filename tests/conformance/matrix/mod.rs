@@ -1,6 +1,7 @@
 mod channels;
 mod convert;
 mod fill;
+mod huge;
 mod lut;
 mod rearrange;
 

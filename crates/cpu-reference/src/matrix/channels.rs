@@ -5,7 +5,12 @@ use fearless_simd::{Level, dispatch};
 use gpumat_core::RawMat;
 use rayon::prelude::*;
 
+use super::runs;
+use crate::cache::{CACHE_LINE, prefetch};
 use crate::rows::{Rows, RowsMut, rows_per_band};
+
+/// Loops of a known length become vector code with no slow tail.
+const BLOCK_PIXELS: usize = 64;
 
 /// Evaluates `$body` with `$value` naming an integer of `$bytes` bytes.
 macro_rules! with_value {
@@ -44,15 +49,31 @@ fn merge_row<T: Pod>(simd: Level, planes: &[Rows<'_, u8>], y: usize, row: &mut [
 }
 
 fn interleave<T: Pod, const N: usize>(simd: Level, planes: [&[T]; N], row: &mut [T]) {
-    dispatch!(simd, _simd => {
-        let pixels = row.as_chunks_mut::<N>().0;
-        let planes = planes.map(|plane| &plane[..pixels.len()]);
+    /// As an argument, the output is known to overlap no input.
+    #[inline(always)]
+    fn block<T: Pod, const N: usize>(planes: [&[T]; N], start: usize, pixels: &mut [[T; N]]) {
+        prefetch_beyond(cast_slice(pixels));
+        let mut planes = planes;
+        planes.iter_mut().for_each(|plane| *plane = &plane[start..][..pixels.len()]);
         for x in 0..pixels.len() {
             for channel in 0..N {
                 pixels[x][channel] = planes[channel][x];
             }
         }
+    }
+    let pixels = row.as_chunks_mut::<N>().0;
+    if pixels.len() < BLOCK_PIXELS {
+        return block(planes, 0, pixels);
+    }
+    dispatch!(simd, _simd => for start in runs::<BLOCK_PIXELS>(0..pixels.len()) {
+        block(planes, start, &mut pixels[start..][..BLOCK_PIXELS]);
     });
+}
+
+/// A store has to fetch its line first, and the processor does that too late.
+#[inline(always)]
+fn prefetch_beyond(block: &[u8]) {
+    block.chunks(CACHE_LINE as usize).for_each(|line| prefetch(line, 16 * CACHE_LINE));
 }
 
 pub(super) fn split(simd: Level, src: &RawMat, planes: &mut [&mut RawMat]) {
@@ -91,14 +112,24 @@ fn split_row<T: Pod>(simd: Level, row: &[T], y: usize, planes: &mut [RowsMut<'_,
     }
 }
 
-fn separate<T: Pod, const N: usize>(simd: Level, row: &[T], planes: [&mut [T]; N]) {
-    dispatch!(simd, _simd => {
-        let pixels = row.as_chunks::<N>().0;
-        let planes = planes.map(|plane| &mut plane[..pixels.len()]);
+fn separate<T: Pod, const N: usize>(simd: Level, row: &[T], mut planes: [&mut [T]; N]) {
+    #[inline(always)]
+    fn block<T: Pod, const N: usize>(pixels: &[[T; N]], start: usize, planes: &mut [&mut [T]; N]) {
+        let mut parts: [&mut [T]; N] = array::from_fn(|_| Default::default());
+        for (part, plane) in parts.iter_mut().zip(planes) {
+            *part = &mut plane[start..][..pixels.len()];
+        }
         for x in 0..pixels.len() {
             for channel in 0..N {
-                planes[channel][x] = pixels[x][channel];
+                parts[channel][x] = pixels[x][channel];
             }
         }
+    }
+    let pixels = row.as_chunks::<N>().0;
+    if pixels.len() < BLOCK_PIXELS {
+        return block(pixels, 0, &mut planes);
+    }
+    dispatch!(simd, _simd => for start in runs::<BLOCK_PIXELS>(0..pixels.len()) {
+        block(&pixels[start..][..BLOCK_PIXELS], start, &mut planes);
     });
 }

@@ -58,11 +58,15 @@ macro_rules! converter {
                         self.scaled(src, cast_slice_mut(dst));
                         continue;
                     }
+                    if self.from == <$float>::DEPTH && self.to != Depth::F16 {
+                        self.narrow(cast_slice(src), dst);
+                        continue;
+                    }
                     let pieces = src.chunks(PIECE_VALUES * self.from.bytes());
                     for (src, dst) in pieces.zip(dst.chunks_mut(PIECE_VALUES * self.to.bytes())) {
                         let floats = &mut floats[..dst.len() / self.to.bytes()];
                         self.scaled(src, floats);
-                        self.narrow(floats, dst);
+                        Self { scale: 1.0, offset: -0.0, ..self }.narrow(floats, dst);
                     }
                 }
             }
@@ -89,14 +93,18 @@ macro_rules! converter {
                 }
             }
 
+            /// Scales too, except on the way to f16.
             fn narrow(self, src: &[$float], dst: &mut [u8]) {
                 /// Adding it rounds to an integer, which then is the sum's low bits.
                 const ROUNDER: $float = (3_u64 << (<$float>::MANTISSA_DIGITS - 2)) as $float;
-                let (simd, [low, high]) = (self.simd, self.limits);
+                let Self { simd, scale, offset, limits: [low, high], .. } = self;
                 let (low, high) = (low as $float, high as $float);
                 let integer = move |value: $float| {
-                    (if value.is_nan() { 0.0 } else { value.max(low).min(high) } + ROUNDER)
-                        .to_bits()
+                    let value = value * scale + offset;
+                    // Written like this, each limit is one instruction.
+                    let above = if value > low { value } else { low };
+                    let within = if above < high { above } else { high };
+                    if value.is_nan() { 0 } else { (within + ROUNDER).to_bits() }
                 };
                 match self.to {
                     Depth::U8 | Depth::I8 => map(simd, src, dst, move |it| integer(it) as u8),
@@ -105,8 +113,10 @@ macro_rules! converter {
                     }
                     Depth::I32 => map(simd, src, cast_slice_mut(dst), move |it| integer(it) as i32),
                     Depth::F16 => Self::narrow_to_f16(src, cast_slice_mut(dst)),
-                    Depth::F32 => map(simd, src, cast_slice_mut(dst), move |it| it as f32),
-                    Depth::F64 => map(simd, src, cast_slice_mut(dst), move |it| it as f64),
+                    // `band` makes f64 in one step.
+                    Depth::F32 | Depth::F64 => {
+                        map(simd, src, cast_slice_mut(dst), move |it| (it * scale + offset) as f32)
+                    }
                 }
             }
         }

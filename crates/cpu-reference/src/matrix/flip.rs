@@ -3,20 +3,22 @@ use fearless_simd::{Level, dispatch};
 use gpumat_core::RawMat;
 use gpumat_core::matrix::Flip;
 
-use super::with_common_size;
+use super::{copy_row, with_common_size};
+use crate::cache::prefetch;
 use crate::rows::{Rows, RowsMut};
 
 pub(super) fn flip(simd: Level, src: &RawMat, flip: Flip, dst: &mut RawMat) {
     let (pixel_bytes, src) = (src.pixel_type().bytes(), Rows::<u8>::of(src));
     let source = |y| src.row(if flip.mirrors_rows() { src.height() - 1 - y } else { y });
     if !flip.mirrors_columns() {
-        return RowsMut::of(dst).par_rows(|y, row| row.copy_from_slice(source(y)));
+        return RowsMut::of(dst).par_rows(|y, row| copy_row(source(y), row));
     }
+    let to_next_row = if flip.mirrors_rows() { -src.pitch() } else { src.pitch() };
     RowsMut::of(dst).par_bands(1, |first, mut band| {
         dispatch!(simd, simd => {
             let mirror = Mirror::new(simd, pixel_bytes);
             for y in 0..band.height() {
-                mirror.row(source(first + y), band.row(y));
+                mirror.row(source(first + y), to_next_row, band.row(y));
             }
         });
     });
@@ -46,10 +48,12 @@ impl<S: Simd> Mirror<S> {
     }
 
     #[inline(always)]
-    fn row(&self, mut src: &[u8], mut dst: &mut [u8]) {
-        let lanes = S::u8s::LEN;
+    fn row(&self, mut src: &[u8], to_next_row: isize, mut dst: &mut [u8]) {
+        let (lanes, row_bytes) = (S::u8s::LEN, src.len());
         // What a vector writes after its whole pixels is overwritten by the next ones.
         while self.step > 0 && src.len() >= lanes {
+            // Reading backwards is slow, so the next row is fetched forwards meanwhile.
+            prefetch(src, to_next_row + (row_bytes - src.len()) as isize);
             let pixels = S::u8s::from_slice(self.simd, &src[src.len() - lanes..]);
             pixels.swizzle_dyn(self.order).store_slice(&mut dst[..lanes]);
             (src, dst) = (&src[..src.len() - self.step], &mut dst[self.step..]);

@@ -3,30 +3,36 @@ use fearless_simd::{Level, dispatch};
 use gpumat_core::RawMat;
 
 use super::MAX_LANES;
+use crate::cache::prefetch;
 use crate::rows::{Rows, RowsMut};
 
 pub(super) fn copy(simd: Level, src: &RawMat, mask: &RawMat, dst: &mut RawMat) {
     let (pixel_bytes, src) = (src.pixel_type().bytes(), Rows::of(src));
-    write_selected(simd, &|y| src.row(y), pixel_bytes, mask, dst);
+    write_selected(simd, &|y| src.row(y), (pixel_bytes, src.pitch()), mask, dst);
 }
 
 pub(super) fn fill(simd: Level, pixel: &[u8], mask: &RawMat, dst: &mut RawMat) {
     let pattern = pixel.repeat(MAX_LANES.min(dst.width()));
-    write_selected(simd, &|_| &pattern, 0, mask, dst);
+    write_selected(simd, &|_| &pattern, (0, 0), mask, dst);
 }
 
 /// The pixels from `x` on come from `src_row(y)[x * src_step..]`.
 fn write_selected<'a>(
     simd: Level,
     src_row: &(dyn Fn(usize) -> &'a [u8] + Sync),
-    src_step: usize,
+    (src_step, src_pitch): (usize, isize),
     mask: &RawMat,
     dst: &mut RawMat,
 ) {
     let (pixel_bytes, mask) = (dst.pixel_type().bytes(), Rows::of(mask));
     let mut owners = vec![0; MAX_LANES.min(dst.width()) * pixel_bytes];
     owners.chunks_mut(pixel_bytes).zip(0..).for_each(|(bytes, pixel)| bytes.fill(pixel));
-    let blend = Blend { owners: &owners, pixel_bytes, src_step };
+    let blend = Blend {
+        owners: &owners,
+        pixel_bytes,
+        src_step,
+        pitches: [src_pitch, dst.pitch() as isize],
+    };
     RowsMut::of(dst).par_rows(|y, row| {
         let (src, mask) = (src_row(y), mask.row(y));
         dispatch!(simd, simd => blend.row(simd, src, mask, row));
@@ -39,6 +45,8 @@ struct Blend<'a> {
     owners: &'a [u8],
     pixel_bytes: usize,
     src_step: usize,
+    /// Of the source and the output. What a row selects, the next mostly does too.
+    pitches: [isize; 2],
 }
 
 impl Blend<'_> {
@@ -60,6 +68,8 @@ impl Blend<'_> {
             let new = src[x * self.src_step..].chunks_exact(lanes);
             let old = dst[x * bytes..][..lanes * bytes].chunks_exact_mut(lanes);
             for ((old, new), owners) in old.zip(new).zip(self.owners.chunks_exact(lanes)) {
+                prefetch(old, self.pitches[1]);
+                prefetch(new, self.pitches[0]);
                 let kept = mask.swizzle_dyn(S::u8s::from_slice(simd, owners)).simd_eq(0);
                 kept.select(S::u8s::from_slice(simd, old), S::u8s::from_slice(simd, new))
                     .store_slice(old);

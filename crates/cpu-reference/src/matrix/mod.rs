@@ -5,11 +5,16 @@ mod flip;
 mod lut;
 mod masked;
 mod pad;
+#[cfg(test)]
+mod tests;
 mod transpose;
+
+use std::ops::Range;
 
 use gpumat_core::matrix::{Conversion, Flip, MatrixOps};
 use gpumat_core::{Border, Margins, RawMat, Result};
 
+use crate::cache::{CACHE_LINE, prefetch};
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
 
@@ -90,5 +95,27 @@ impl MatrixOps for CpuStream {
 }
 
 pub(crate) fn copy_rows(src: Rows<'_, u8>, dst: RowsMut<'_, u8>) {
-    dst.par_rows(|y, row| row.copy_from_slice(src.row(y)));
+    dst.par_rows(|y, row| copy_row(src.row(y), row));
+}
+
+/// The system's copy is best for long rows. It starts a short one at both ends, which keeps the
+/// processor from fetching ahead.
+fn copy_row(src: &[u8], dst: &mut [u8]) {
+    const LINE: usize = CACHE_LINE as usize;
+    if !(8 * LINE..=32 * LINE).contains(&src.len()) {
+        return dst.copy_from_slice(src);
+    }
+    for start in runs::<LINE>(0..src.len()) {
+        let (from, to) = (&src[start..][..LINE], &mut dst[start..][..LINE]);
+        prefetch(from, 16 * CACHE_LINE);
+        prefetch(to, 16 * CACHE_LINE);
+        to.copy_from_slice(from);
+    }
+}
+
+/// Where runs of `N` start that cover a range of at least `N`. The last overlaps the one before.
+#[inline(always)]
+fn runs<const N: usize>(range: Range<usize>) -> impl Iterator<Item = usize> {
+    let last = range.end - N;
+    range.step_by(N).map(move |start| start.min(last))
 }

@@ -2,7 +2,7 @@ use gpumat_core::matrix::encode_border;
 use gpumat_core::{Border, Margins, RawMat};
 
 use super::fill::Pattern;
-use super::with_common_size;
+use super::{copy_row, with_common_size};
 use crate::rows::{Rows, RowsMut};
 
 pub(super) fn pad(src: &RawMat, by: Margins, border: &Border, dst: &mut RawMat) {
@@ -21,17 +21,18 @@ pub(super) fn pad(src: &RawMat, by: Margins, border: &Border, dst: &mut RawMat) 
         let src = src.row(y);
         let (left, rest) = row.split_at_mut(by.left * bytes);
         let (middle, right) = rest.split_at_mut(src.len());
-        middle.copy_from_slice(src);
-        for (margin, offsets) in [left, right].into_iter().zip(&margins) {
+        let fill_margin = |margin: &mut [u8], offsets: &[u32]| {
             if offsets.is_empty() {
-                constant.write(margin);
-                continue;
+                return constant.write(margin);
             }
             with_common_size!(bytes => {
                 for (pixel, &offset) in margin.chunks_exact_mut(bytes).zip(offsets) {
                     pixel.copy_from_slice(&src[offset as usize..][..bytes]);
                 }
             });
-        }
+        };
+        fill_margin(left, &margins[0]);
+        copy_row(src, middle);
+        fill_margin(right, &margins[1]);
     });
 }

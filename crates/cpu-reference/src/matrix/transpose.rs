@@ -1,83 +1,93 @@
-//! Transposes tile by tile, so that each cache line of the source is used up while it is near.
+//! Transposes small squares in registers. They follow a few rows of the output, so that writing is
+//! sequential, and each cache line of the source is met again while it is still near.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u16x8, u32x4};
+use fearless_simd::{Level, dispatch, u8x16, u16x8, u32x8, u32x16, u64x4};
 use gpumat_core::RawMat;
 
-use super::with_common_size;
+use super::{MAX_LANES, runs, with_common_size};
+use crate::cache::{CACHE_LINE, prefetch};
 use crate::rows::{Rows, RowsMut};
 
-const TILE_SIDE: usize = 64;
-const VECTOR_BYTES: usize = 16;
+/// A cache line from each of this many rows of the source stays in the cache.
+const TILE_LINES: usize = 512;
+/// The side of the largest square.
+const MAX_SIDE: usize = 16;
 
 pub(super) fn transpose(simd: Level, src: &RawMat, dst: &mut RawMat) {
     let (bytes, src) = (src.pixel_type().bytes(), Rows::<u8>::of(src));
     RowsMut::of(dst).par_bands(2, |first, mut band| {
-        let mut rows: [&[u8]; TILE_SIDE] = [&[]; TILE_SIDE];
-        for top in (0..band.height()).step_by(TILE_SIDE) {
-            let ys = top..band.height().min(top + TILE_SIDE);
-            for left in (0..src.height()).step_by(TILE_SIDE) {
-                let rows = &mut rows[..TILE_SIDE.min(src.height() - left)];
-                for (x, row) in rows.iter_mut().enumerate() {
-                    *row = &src.row(left + x)[first * bytes..];
-                }
-                let mut tile = Tile { rows, left, ys: ys.clone(), band: &mut band };
-                if bytes > 4 || !dispatch!(simd, simd => tile.in_vectors(simd, bytes)) {
-                    with_common_size!(bytes => tile.in_pixels(bytes));
-                }
+        for left in (0..src.height()).step_by(TILE_LINES) {
+            let columns = left..src.height().min(left + TILE_LINES);
+            let has_squares = columns.len().min(band.height()) >= MAX_SIDE;
+            let tile = Tile { src, first, columns, band: &mut band };
+            match bytes {
+                1 if has_squares => dispatch!(simd, it => tile.squares::<_, u8x16<_>, 16, 1>(it)),
+                2 if has_squares => dispatch!(simd, it => tile.squares::<_, u16x8<_>, 8, 2>(it)),
+                3 if has_squares => dispatch!(simd, it => tile.squares::<_, u32x8<_>, 8, 3>(it)),
+                4 if has_squares => dispatch!(simd, it => tile.squares_of_words(it)),
+                6 if has_squares => dispatch!(simd, it => tile.squares::<_, u64x4<_>, 4, 6>(it)),
+                8 if has_squares => dispatch!(simd, it => tile.squares::<_, u64x4<_>, 4, 8>(it)),
+                _ => tile.pixels(bytes, 0),
             }
         }
     });
 }
 
+/// Some columns of a band of the output, whose first row is column `first` of `src`.
 struct Tile<'a, 'b> {
-    /// The source of each column, from the band's first row on.
-    rows: &'a [&'a [u8]],
-    left: usize,
-    ys: Range<usize>,
+    src: Rows<'a, u8>,
+    first: usize,
+    columns: Range<usize>,
     band: &'a mut RowsMut<'b, u8>,
 }
 
 impl Tile<'_, '_> {
-    #[inline(always)]
-    fn in_pixels(&mut self, bytes: usize) {
-        for y in self.ys.clone() {
-            let pixels = self.band.row(y)[self.left * bytes..].chunks_exact_mut(bytes);
-            for (pixel, row) in pixels.zip(self.rows) {
-                pixel.copy_from_slice(&row[y * bytes..][..bytes]);
+    /// Copies the rows from `top` on, pixel by pixel.
+    fn pixels(self, bytes: usize, top: usize) {
+        let Self { src, first, columns, band } = self;
+        with_common_size!(bytes => for y in top..band.height() {
+            let pixels = band.row(y)[columns.start * bytes..].chunks_exact_mut(bytes);
+            for (pixel, x) in pixels.zip(columns.clone()) {
+                let from = &src.row(x)[(first + y) * bytes..][..bytes];
+                prefetch(from, CACHE_LINE);
+                pixel.copy_from_slice(from);
             }
+        });
+    }
+
+    /// Only the widest vectors have the registers for whole cache lines.
+    #[inline(always)]
+    fn squares_of_words<S: Simd>(self, simd: S) {
+        if const { S::u8s::LEN == MAX_LANES } {
+            self.squares::<S, u32x16<S>, 16, 4>(simd);
+        } else {
+            self.squares::<S, u32x8<S>, 8, 4>(simd);
         }
     }
 
-    /// Returns whether it could.
+    /// `V` has `N` lanes, each for a pixel of `BYTES`. Pixels of three channels leave part of a vector
+    /// over, which the next square overwrites; so the last few rows and columns go pixel by pixel.
     #[inline(always)]
-    fn in_vectors<S: Simd>(&mut self, simd: S, bytes: usize) -> bool {
-        match bytes {
-            1 => self.in_squares::<S, u8x16<S>, 16>(simd),
-            2 => self.in_squares::<S, u16x8<S>, 8>(simd),
-            4 => self.in_squares::<S, u32x4<S>, 4>(simd),
-            _ => false,
-        }
-    }
-
-    /// Transposes squares of `N` vectors of `N` pixels. The last ones overlap those before.
-    #[inline(always)]
-    fn in_squares<S: Simd, V, const N: usize>(&mut self, simd: S) -> bool
-    where
-        V: SimdBase<S, ByteVector = u8x16<S>>,
-    {
-        if self.rows.len() < N || self.ys.len() < N {
-            return false;
-        }
-        let bytes = VECTOR_BYTES / N;
-        for y in self.ys.clone().step_by(N).map(|y| y.min(self.ys.end - N)) {
-            for x in (0..self.rows.len()).step_by(N).map(|x| x.min(self.rows.len() - N)) {
-                let mut square = [V::from_bytes(u8x16::splat(simd, 0)); N];
-                for (vector, row) in square.iter_mut().zip(&self.rows[x..][..N]) {
+    fn squares<S: Simd, V: SimdBase<S>, const N: usize, const BYTES: usize>(self, simd: S) {
+        let Self { src, first, columns, band } = self;
+        let (length, lane) = (V::ByteVector::LEN, V::ByteVector::LEN / N);
+        let excess = (length - N * BYTES).div_ceil(BYTES);
+        let spread = V::ByteVector::from_fn(simd, |i| (i / lane * BYTES + i % lane) as u8);
+        let pack =
+            V::ByteVector::from_fn(simd, |i| ((i / BYTES * lane + i % BYTES) % length) as u8);
+        let (bottom, right) = (band.height() - excess, columns.end - excess);
+        for y in runs::<N>(0..bottom) {
+            for x in runs::<N>(columns.start..right) {
+                let mut square = [V::from_bytes(spread); N];
+                for (vector, line) in square.iter_mut().zip(src.rows::<N>(x)) {
+                    let pixels = &line[(first + y) * BYTES..][..length];
+                    prefetch(pixels, CACHE_LINE + length as isize);
+                    let pixels = V::ByteVector::from_slice(simd, pixels);
                     *vector =
-                        V::from_bytes(u8x16::from_slice(simd, &row[y * bytes..][..VECTOR_BYTES]));
+                        V::from_bytes(if excess > 0 { pixels.swizzle_dyn(spread) } else { pixels });
                 }
                 for _ in 0..N.ilog2() {
                     let before = square;
@@ -86,12 +96,16 @@ impl Tile<'_, '_> {
                             before[i].interleave(before[i + N / 2]);
                     }
                 }
-                for (i, vector) in square.into_iter().enumerate() {
-                    let row = &mut self.band.row(y + i)[(self.left + x) * bytes..];
-                    vector.to_bytes().store_slice(&mut row[..VECTOR_BYTES]);
+                for (vector, row) in square.iter().zip(band.rows::<N>(y)) {
+                    let (pixels, to) = (vector.to_bytes(), &mut row[x * BYTES..][..length]);
+                    prefetch(to, 2 * CACHE_LINE);
+                    if excess > 0 { pixels.swizzle_dyn(pack) } else { pixels }.store_slice(to);
                 }
             }
         }
-        true
+        if excess > 0 {
+            Tile { src, first, columns: right..columns.end, band }.pixels(BYTES, 0);
+            Tile { src, first, columns, band }.pixels(BYTES, bottom);
+        }
     }
 }

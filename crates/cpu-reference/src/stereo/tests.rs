@@ -10,22 +10,9 @@ use super::{median, sgm, speckles};
 use crate::CpuBackend;
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
+use crate::testing::{hash, levels};
 
 const SIZE: Size = Size::new(171, 43);
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    let lesser = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
-    #[cfg(not(target_arch = "x86_64"))]
-    let lesser = [None];
-    [best, Level::baseline()].into_iter().chain(lesser.into_iter().flatten()).collect()
-}
-
-fn hash(x: usize, y: usize) -> u8 {
-    let mixed = (x as u32 * 7919 + y as u32 * 104_729).wrapping_mul(0x9E37_79B9);
-    ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 24) as u8
-}
 
 fn rows<T: Pod>(mat: &HostMat<impl Pixel>) -> Rows<'_, T> {
     Rows::of_host(mat.as_view().into_dyn())

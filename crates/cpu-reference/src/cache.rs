@@ -1,0 +1,20 @@
+//! A hint to the processor's caches, for operations that memory holds back.
+#![allow(unsafe_code, reason = "this SIMD instruction has no portable form")]
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+
+/// The bytes that are fetched together.
+pub(crate) const CACHE_LINE: isize = 64;
+
+/// Starts to fetch what lies `ahead` bytes after the start of `near`, for an order of accesses that
+/// the processor does not foresee. Nothing need be there.
+#[inline(always)]
+pub(crate) fn prefetch(near: &[u8], ahead: isize) {
+    let _address = near.as_ptr().wrapping_offset(ahead);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}

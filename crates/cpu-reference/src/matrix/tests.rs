@@ -1,0 +1,73 @@
+//! The conformance suite holds this processor's best SIMD level to the oracles. This holds the other
+//! levels to that one.
+
+use gpumat_core::backend::BackendStream;
+use gpumat_core::matrix::{Conversion, Flip, MatrixOps};
+use gpumat_core::{Depth, Layout, Mat, PixelType, RawMat, Result, Size};
+
+use crate::CpuBackend;
+use crate::device::CpuStream;
+use crate::rows::{Rows, RowsMut};
+use crate::testing::{hash, levels};
+
+const SIZE: Size = Size::new(171, 43);
+
+fn noise(stream: &CpuStream, size: Size, pixel_type: PixelType, seed: usize) -> Mat {
+    let layout = Layout::packed(size, pixel_type).unwrap();
+    let mut mat =
+        Mat::from_buffer(stream.allocate(layout.span_bytes()).unwrap(), 0, layout).unwrap();
+    // No float is NaN, whose bits a conversion may change.
+    RowsMut::<u8>::of(mat.raw_mut()).par_rows(|y, row| {
+        row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y + seed) & 0xbb);
+    });
+    mat
+}
+
+/// The bytes that each operation with vector code makes of one type.
+fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Vec<u8>> {
+    let (depth, channels) = (pixel_type.depth(), pixel_type.channels());
+    let (src, byte) = (noise(stream, SIZE, pixel_type, 0), PixelType::single(Depth::U8));
+    let (src, mut mask) = (src.raw(), noise(stream, SIZE, byte, 1));
+    RowsMut::<u8>::of(mask.raw_mut()).par_rows(|_, row| row.iter_mut().for_each(|it| *it &= 1));
+
+    let mut results = Vec::new();
+    let mut run = |size, pixel_type, operation: &dyn Fn(&mut RawMat) -> Result<()>| {
+        let mut dst = noise(stream, size, pixel_type, 2);
+        operation(dst.raw_mut()).unwrap();
+        let rows = Rows::<u8>::of(dst.raw());
+        results.push((0..size.height).flat_map(|y| rows.row(y)).copied().collect());
+    };
+    run(SIZE, pixel_type, &|dst| stream.flip(src, Flip::Both, dst));
+    run(SIZE.transposed(), pixel_type, &|dst| stream.transpose(src, dst));
+    run(SIZE, pixel_type, &|dst| stream.copy_masked(src, mask.raw(), dst));
+    run(SIZE, pixel_type, &|dst| {
+        let plane = |_| noise(stream, SIZE, PixelType::single(depth), 3);
+        let mut planes: Vec<_> = (0..channels).map(plane).collect();
+        stream.split(src, &mut planes.iter_mut().map(|it| it.raw_mut()).collect::<Vec<_>>())?;
+        stream.merge(&planes.iter().rev().map(|it| it.raw()).collect::<Vec<_>>(), dst)
+    });
+    for to in Depth::ALL {
+        let in_f64 = [depth, to].iter().any(|it| matches!(it, Depth::I32 | Depth::F64));
+        let conversion = Conversion { scale: 1.7, offset: -0.5, in_f64 };
+        run(SIZE, pixel_type.with_depth(to), &|dst| stream.convert(src, conversion, dst));
+    }
+    if depth == Depth::U8 {
+        let tables = noise(stream, Size::new(256, channels), byte, 4);
+        run(SIZE, pixel_type, &|dst| stream.look_up(Some(src), tables.raw(), dst));
+    }
+    results
+}
+
+#[test]
+fn every_simd_level_gives_the_same_bytes() {
+    let backend = CpuBackend::open();
+    for (depth, channels) in Depth::ALL.into_iter().flat_map(|it| (1..=4).map(move |n| (it, n))) {
+        let pixel_type = PixelType::new(depth, channels).unwrap();
+        let results =
+            levels().into_iter().map(|it| (it, run_all(&backend.stream_at(it), pixel_type)));
+        let results: Vec<_> = results.collect();
+        for (level, found) in &results {
+            assert!(*found == results[0].1, "{level:?} {pixel_type}");
+        }
+    }
+}
