@@ -16,6 +16,6 @@ fn main() -> anyhow::Result<()> {
     let mut sgm = Sgm::new(&device, SgmParams { disparities: 128, ..Default::default() })?;
     let matched = sgm.compute(&stream, &left, &right)?;
     let dense = stream.make_dense(&matched, &left, &DenseParams::default())?;
-    stream.download(&stream.color_disparity(&dense)?)?.into_image().save(output)?;
+    stream.download(&stream.color_disparity(&dense.disparity)?)?.into_image().save(output)?;
     Ok(())
 }

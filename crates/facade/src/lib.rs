@@ -11,7 +11,7 @@
 //! let mut sgm = Sgm::new(&device, SgmParams { disparities: 128, ..Default::default() })?;
 //! let matched = sgm.compute(&stream, &left, &right)?;
 //! let dense = stream.make_dense(&matched, &left, &DenseParams::default())?;
-//! stream.download(&stream.color_disparity(&dense)?)?.into_image().save("disparity.png")?;
+//! stream.download(&stream.color_disparity(&dense.disparity)?)?.into_image().save("disparity.png")?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -49,7 +49,7 @@ pub use gpumat_core::{
 pub use matrix::Lut;
 pub use pinned::{Pinned, PinnedMat};
 pub use stereo::{Bp, Csbp};
-pub use stereo::{DenseParams, Sgm, StereoMatcher};
+pub use stereo::{DenseDisparity, DenseParams, Sgm, StereoMatcher};
 pub use stereo::{Score, significant_bits};
 pub use stream::Stream;
 

@@ -247,7 +247,7 @@ fn check_dense<S: Scalar, const N: usize>(significant_bits: u32) {
         &params,
     );
     assert_same(
-        &stream.download(dense.unwrap().steps()).unwrap(),
+        &stream.download(dense.unwrap().disparity.steps()).unwrap(),
         &expected,
         format_args!("{:?}", pair[0]),
     );
@@ -269,7 +269,8 @@ fn an_empty_map_stays_empty() {
         let map = Disparity::new(stream.zeros::<i16>(size).unwrap(), sixteenths()).unwrap();
         let dense = stream
             .make_dense(&map, &stream.zeros::<u8>(size).unwrap(), &DenseParams::default())
-            .unwrap();
+            .unwrap()
+            .disparity;
         assert_eq!(stream.color_disparity(&dense).unwrap().size(), size);
         assert_eq!(stream.disparity_to_pixels(&dense).unwrap().size(), size);
     }

@@ -24,7 +24,7 @@ fn solve(device: &Device, pair: &Pair<[u8; 3]>, params: SgmParams) -> [HostMat<f
     let [left, right] = pair.each_ref().map(|image| stream.upload(image).unwrap());
     let matched = Sgm::new(device, params).unwrap().compute(&stream, &left, &right).unwrap();
     let dense = stream.make_dense(&matched, &left, &DenseParams::default()).unwrap();
-    [matched, dense].map(|map| {
+    [matched, dense.disparity].map(|map| {
         let mut pixels = stream.zeros::<f32>(map.size()).unwrap();
         stream.disparity_to_pixels_into(&map, f32::INFINITY, &mut pixels).unwrap();
         stream.download(&pixels).unwrap()

@@ -52,7 +52,7 @@ impl Demo {
             let matched = sgm.compute(&stream, &left, &right)?;
             let dense = stream.make_dense(&matched, &left, &DenseParams::default())?;
             stream.wait()?;
-            Ok((dense, 1e3 * start.elapsed().as_secs_f64()))
+            Ok((dense.disparity, 1e3 * start.elapsed().as_secs_f64()))
         };
         // The first frame also loads the kernels and allocates.
         let (_, first_time) = run()?;

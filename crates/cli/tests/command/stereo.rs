@@ -36,14 +36,16 @@ fn share_near(map: &HostMat<f32>, disparity: f32) -> f64 {
 #[test]
 fn each_output_holds_the_same_map_in_its_own_form() {
     let sandbox = with_pair();
-    let outputs = "-o d.PFM -o d.png -o d.jpg --kitti-png k.png";
+    let outputs = "-o d.PFM -o d.png -o d.jpg --kitti-png k.png --measured m.png";
     let map =
         matched(&sandbox, &format!("left.png right.png --method sgm --ndisp 16 --raw {outputs}"));
     assert!(share_near(&map, 5.0) > 0.9 && map.pixels().iter().any(|value| value.is_nan()));
     let pfm = sandbox.read("d.PFM").into_values::<f32>().unwrap();
     let kitti = sandbox.read("k.png").into_values::<u16>().unwrap();
     let picture = sandbox.read("d.png").into_typed::<[u8; 3]>().unwrap();
+    let measured = sandbox.read("m.png").into_values::<u8>().unwrap();
     for (index, &value) in map.pixels().iter().enumerate() {
+        assert_eq!(measured[index], if value.is_nan() { 0 } else { 255 });
         let valid = (value, ((value * 256.0) as u16).max(1), false);
         let expected = if value.is_nan() { (f32::INFINITY, 0, true) } else { valid };
         assert_eq!((pfm[index], kitti[index], picture.pixels()[index] == [0; 3]), expected);
@@ -113,6 +115,7 @@ fn output_names_are_checked_before_any_file_is_read() {
     fails("", 2, &["--output"]);
     fails("-o d.png -o d.txt", 2, &["d.txt", ".pfm"]);
     fails("--kitti-png d.pfm", 2, &["--kitti-png", ".png"]);
+    fails("--measured m.jpg", 2, &["--measured", ".png"]);
     fails("-o d.png --kitti-png ./d.png", 2, &["d.png", "same file"]);
     fails("-o ./left.png", 2, &["left.png", "input"]);
     fails("-o d.png -o missing/d.pfm", 1, &["missing/d.pfm", "no folder"]);

@@ -1,5 +1,5 @@
 use gpumat_core::stereo::{Disparity, DisparityScale, MedianParams, SpeckleParams};
-use gpumat_core::{AsMat, AsMatMut, Depth, Element, Mat, MatRef, Result};
+use gpumat_core::{AsMat, AsMatMut, Depth, Element, Layout, Mat, MatRef, Pixel, Result};
 
 use super::check_output;
 use crate::{Device, Stream};
@@ -32,6 +32,16 @@ impl DenseParams {
     }
 }
 
+/// What [`Stream::make_dense`] gives.
+#[derive(Debug)]
+pub struct DenseDisparity {
+    /// The map, with its holes filled in.
+    pub disparity: Disparity,
+    /// 255 where the disparity was measured, and 0 where it is a guess from the pixels around.
+    /// [`Stream::keep_measured`] takes the guesses out.
+    pub measured: Mat<u8>,
+}
+
 /// Making a disparity map dense.
 impl Stream {
     /// Removes a matcher's speckles, fills the holes, and moves the edges onto those of the left
@@ -41,19 +51,22 @@ impl Stream {
         matched: &Disparity<impl AsMat>,
         left: &MatRef<impl Element>,
         params: &DenseParams,
-    ) -> Result<Disparity> {
-        self.produce_disparity(matched.size(), matched.scale(), |dst| {
-            self.make_dense_into(matched, left, params, dst)
-        })
+    ) -> Result<DenseDisparity> {
+        let mut measured = self.unwritten(Layout::aligned(matched.size(), u8::TYPE)?)?;
+        let disparity = self.produce_disparity(matched.size(), matched.scale(), |dst| {
+            self.make_dense_into(matched, left, params, dst, &mut measured)
+        })?;
+        Ok(DenseDisparity { disparity, measured })
     }
 
-    /// [`Self::make_dense`] into a map of the same size and scale.
+    /// [`Self::make_dense`] into a map of the same size and scale, and a u8 mask of that size.
     pub fn make_dense_into(
         &self,
         matched: &Disparity<impl AsMat>,
         left: &MatRef<impl Element>,
         params: &DenseParams,
         dst: &mut Disparity<impl AsMatMut>,
+        measured: &mut MatRef<impl Element>,
     ) -> Result<()> {
         let check = self.check("make_dense");
         params.check(self.device(), matched.scale())?;
@@ -61,9 +74,12 @@ impl Stream {
         check.typed("left", left.raw(), &[Depth::U8, Depth::U16], &[1, 3, 4])?;
         check.size("left", left.size(), matched.size())?;
         check_output(check, dst, matched.size(), matched.scale())?;
+        check.exactly("measured", measured.raw(), matched.size(), u8::TYPE)?;
 
+        let mask = measured;
         let mut measured = Disparity::new(self.copy(matched.steps())?, matched.scale())?;
         self.filter_speckles(&mut measured, &params.speckles)?;
+        self.valid_mask_into(&measured, mask)?;
         let mut filled = Disparity::new(self.copy(measured.steps())?, matched.scale())?;
         self.fill_holes(&mut filled)?;
         if left.depth() == Depth::U8 {

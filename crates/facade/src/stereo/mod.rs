@@ -3,6 +3,7 @@ mod bits;
 mod dense;
 mod export;
 mod matcher;
+mod measured;
 mod refine;
 mod reproject;
 mod score;
@@ -10,7 +11,7 @@ mod sgm;
 
 pub use belief::{Bp, Csbp};
 pub use bits::significant_bits;
-pub use dense::DenseParams;
+pub use dense::{DenseDisparity, DenseParams};
 use gpumat_core::stereo::{Disparity, DisparityScale};
 use gpumat_core::{AsMat, Check, Layout, Pixel, Result, Size};
 pub use matcher::StereoMatcher;

@@ -92,8 +92,9 @@ fn add_dense(cases: &mut Cases, size: Size) {
     const GUIDED: &str = "i16c1,guide u8c3";
     // The filters that work in place start with a copy, or later calls would find nothing to do.
     let steps: [(&str, &str, usize, Step); 4] = [
-        ("make_dense", GUIDED, 7, |stream, src, guide, dst| {
-            stream.make_dense_into(src, guide, &DenseParams::default(), dst)
+        ("make_dense", GUIDED, 8, |stream, src, guide, dst| {
+            *dst = stream.make_dense(src, guide, &DenseParams::default())?.disparity;
+            Ok(())
         }),
         ("filter_speckles", "i16c1", 4, |stream, src, _, dst| {
             stream.copy_into(src.steps(), dst.steps_mut())?;

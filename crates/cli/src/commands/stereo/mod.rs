@@ -50,14 +50,17 @@ impl Stereo {
         let [left, right] = pair.images(self.matching.uses_color());
         let (mut matcher, dense) =
             prepare(left.size(), pair.significant_bits).map_err(name_option(OPTION_NAMES))?;
-        let disparity = matcher.compute(&stream, left, right).and_then(|matched| match dense {
-            Some(dense) => stream.make_dense(&matched, pair.guide(), &dense),
-            None => Ok(matched),
+        let result = matcher.compute(&stream, left, right).and_then(|matched| match dense {
+            Some(dense) => {
+                let dense = stream.make_dense(&matched, pair.guide(), &dense)?;
+                Ok((dense.measured, dense.disparity))
+            }
+            None => Ok((stream.valid_mask(&matched)?, matched)),
         });
-        let disparity = disparity.with_context(|| {
+        let (measured, disparity) = result.with_context(|| {
             let (name, count) = (self.left.display(), matcher.scale().range().len());
             format!("cannot match {name}, which is {}, with --ndisp {count}", left.size())
         })?;
-        self.outputs.write(&stream, &disparity)
+        self.outputs.write(&stream, &disparity, &measured)
     }
 }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use gpumat::{Disparity, HostMat, Pixel, Stream};
+use gpumat::{Disparity, HostMat, Mat, Pixel, Stream};
 use gpumat_io::{Format, Outputs, check_outputs};
 
 use crate::failure::wrong_call;
@@ -17,6 +17,9 @@ pub struct OutputOptions {
     /// Write a 16-bit PNG of disparity × 256, with 0 for invalid
     #[arg(long, value_name = "FILE")]
     kitti_png: Option<PathBuf>,
+    /// Write a PNG mask: 255 where the disparity was measured, and 0 where it was filled in
+    #[arg(long, value_name = "FILE")]
+    measured: Option<PathBuf>,
 }
 
 /// What `-o` writes to a file.
@@ -42,15 +45,15 @@ impl OutputOptions {
     /// Refuses what could not be written, or would replace an input.
     pub fn check(&self, inputs: [&Path; 2]) -> Result<()> {
         self.output.iter().try_for_each(|path| Content::of(path).map(drop))?;
-        if let Some(path) = &self.kitti_png
-            && Format::of(path).ok() != Some(Format::Png)
-        {
-            return Err(wrong_call(format_args!(
-                "--kitti-png {} must end in .png",
-                path.display()
-            )));
+        for (option, path) in [("--kitti-png", &self.kitti_png), ("--measured", &self.measured)] {
+            if let Some(path) = path
+                && Format::of(path).ok() != Some(Format::Png)
+            {
+                let path = path.display();
+                return Err(wrong_call(format_args!("{option} {path} must end in .png")));
+            }
         }
-        let paths = self.output.iter().chain(&self.kitti_png);
+        let paths = self.output.iter().chain(&self.kitti_png).chain(&self.measured);
         let inputs: Vec<_> = inputs.iter().flat_map(|input| input.canonicalize()).collect();
         let is_input =
             |path: &&PathBuf| path.canonicalize().is_ok_and(|file| inputs.contains(&file));
@@ -60,7 +63,7 @@ impl OutputOptions {
         Ok(check_outputs(paths)?)
     }
 
-    pub fn write(&self, stream: &Stream, disparity: &Disparity) -> Result<()> {
+    pub fn write(&self, stream: &Stream, disparity: &Disparity, measured: &Mat<u8>) -> Result<()> {
         let pixels = || stream.download(&*stream.disparity_to_pixels(disparity)?);
         let mut outputs = Outputs::new();
         for path in &self.output {
@@ -71,6 +74,9 @@ impl OutputOptions {
         }
         if let Some(path) = &self.kitti_png {
             outputs.write_disparity(path, &pixels()?)?;
+        }
+        if let Some(path) = &self.measured {
+            outputs.write(path, &stream.download(measured)?)?;
         }
         Ok(outputs.commit()?)
     }
