@@ -8,6 +8,7 @@ mod spec;
 
 pub mod belief;
 pub mod color;
+pub mod dft;
 pub mod matrix;
 pub mod stereo;
 
@@ -16,4 +17,4 @@ pub use spec::{Kernel, KernelSpec, Param, ParamType};
 
 /// Every kernel, by family.
 pub const FAMILIES: &[&[KernelSpec]] =
-    &[matrix::KERNELS, color::KERNELS, stereo::KERNELS, belief::KERNELS];
+    &[matrix::KERNELS, color::KERNELS, stereo::KERNELS, belief::KERNELS, dft::KERNELS];

@@ -1,6 +1,7 @@
 //! One suite for every backend: `GPUMAT_TEST_BACKEND=opencl cargo test --features opencl`.
 
 mod color;
+mod dft;
 mod matrix;
 mod memory;
 mod stereo;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::color::ColorOps;
+use crate::dft::DftOps;
 use crate::interop::Erased;
 use crate::matrix::MatrixOps;
 use crate::stereo::StereoOps;
@@ -52,7 +53,9 @@ pub trait Backend: Any + Send + Sync {
 }
 
 /// A queue of work on one device, with one trait for each family of operations.
-pub trait BackendStream: MatrixOps + ColorOps + StereoOps + BeliefOps + Any + Send + Sync {
+pub trait BackendStream:
+    MatrixOps + ColorOps + StereoOps + BeliefOps + DftOps + Any + Send + Sync
+{
     /// Allocates memory that the caller will overwrite before anyone reads it.
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>>;
 

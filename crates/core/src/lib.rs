@@ -3,6 +3,7 @@
 
 pub mod backend;
 pub mod color;
+pub mod dft;
 pub mod geometry;
 pub mod interop;
 pub mod matrix;

@@ -4,6 +4,7 @@
 mod cache;
 mod color;
 mod device;
+mod dft;
 mod interop;
 mod matrix;
 mod memory;

@@ -166,6 +166,18 @@ impl<'a, T: Pod + Send> RowsMut<'a, T> {
         (0..grid.height).step_by(rows_per_band).map(band).collect()
     }
 
+    /// Splits it into disjoint strips of columns, each with the number of its first. `T` is its pixel.
+    pub(crate) fn strips(self, columns_per_strip: usize) -> Vec<(usize, Self)> {
+        let grid = self.0;
+        assert_eq!(grid.row_bytes, grid.width * size_of::<T>());
+        let strip = |x: usize| {
+            let start = grid.start.wrapping_add(x * size_of::<T>());
+            let width = columns_per_strip.min(grid.width - x);
+            (x, Self(Grid { start, width, row_bytes: width * size_of::<T>(), ..grid }, PhantomData))
+        };
+        (0..grid.width).step_by(columns_per_strip).map(strip).collect()
+    }
+
     /// Runs `work` on bands that cover it, on several threads where there is enough to do. `cost`
     /// is about how many times slower than a copy the work is.
     pub(crate) fn par_bands(self, cost: usize, work: impl Fn(usize, Self) + Sync) {

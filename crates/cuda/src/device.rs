@@ -5,7 +5,7 @@ use cudarc::driver::result::{self, module};
 use cudarc::driver::sys;
 use gpumat_core::interop::{Erased, unerase};
 use gpumat_core::{HostMemory, Result};
-use gpumat_gpu::driver::{Driver, Foreign, Handle, Limits, Module, Queue};
+use gpumat_gpu::driver::{Driver, FftRequest, Foreign, Handle, Limits, Module, Queue, VendorFft};
 
 use crate::context::{Context, failed};
 use crate::memory::CudaBuffer;
@@ -67,6 +67,10 @@ impl Driver for CudaDriver {
             Ok(kernel)
         });
         loaded.map(Handle::new).map_err(failed("compile a kernel"))
+    }
+
+    fn plan_fft(&self, request: &FftRequest) -> Result<Option<Box<dyn VendorFft>>> {
+        crate::cufft::plan(&self.context, request)
     }
 
     fn queue(&self) -> Result<Box<dyn Queue>> {

@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "a driver calls a C library")]
 
 mod context;
+mod cufft;
 mod device;
 mod interop;
 mod memory;

@@ -17,7 +17,7 @@ use crate::interop::CudaStream;
 use crate::memory::CudaBuffer;
 
 pub(crate) struct CudaQueue {
-    raw: sys::CUstream,
+    pub(crate) raw: sys::CUstream,
     context: Arc<Context>,
 }
 

@@ -5,6 +5,7 @@ use gpumat_core::backend::Backend;
 use gpumat_core::{BackendKind, Check, DeviceClass, DeviceInfo, Error, MemoryInfo, Result};
 use gpumat_cpu_reference::CpuBackend;
 
+use crate::dft::PlanCache;
 use crate::{Stream, backends};
 
 /// An open GPU, or the CPU. There is no current device: you choose one by holding it.
@@ -12,10 +13,15 @@ use crate::{Stream, backends};
 /// Clones share the device, and its matrices work on the streams of every clone.
 #[derive(Clone)]
 pub struct Device {
+    pub(crate) dft_plans: Arc<PlanCache>,
     pub(crate) backend: Arc<dyn Backend>,
 }
 
 impl Device {
+    fn new(backend: Arc<dyn Backend>) -> Self {
+        Self { dft_plans: Arc::default(), backend }
+    }
+
     /// The first CUDA GPU that works, else another hardware GPU, else the CPU.
     pub fn best() -> Result<Self> {
         let gpus = |kinds: &'static [BackendKind]| {
@@ -27,12 +33,12 @@ impl Device {
         // Listing starts a driver, so the others are asked only if CUDA has nothing.
         let tiers: [&[_]; 2] = [&[BackendKind::Cuda], &[BackendKind::OpenCl, BackendKind::Wgpu]];
         let opened = tiers.into_iter().flat_map(gpus).find_map(|info| backends::open(info).ok());
-        Ok(opened.map_or_else(Self::cpu, |backend| Self { backend }))
+        Ok(opened.map_or_else(Self::cpu, Self::new))
     }
 
     /// The host's processor.
     pub fn cpu() -> Self {
-        Self { backend: Arc::new(CpuBackend::open()) }
+        Self::new(Arc::new(CpuBackend::open()))
     }
 
     /// One device of a backend, counted from 0. If it is missing, the error says what to install or
@@ -44,7 +50,7 @@ impl Device {
             let reason = format!("it has no device {index}, only {count}, numbered from 0");
             Error::Unavailable { backend, reason }
         })?;
-        backends::open(info).map(|backend| Self { backend })
+        backends::open(info).map(Self::new)
     }
 
     /// Every device of every backend. A backend whose driver is missing has none.
@@ -67,8 +73,9 @@ impl Device {
     }
 
     /// Gives the system back the memory of dropped matrices, which is otherwise kept for new ones.
-    /// It waits for any work that still uses that memory.
+    /// It drops the cached plans of Fourier transforms too, and waits for any work that uses either.
     pub fn release_pooled_memory(&self) {
+        self.dft_plans.clear();
         self.backend.release_pooled_memory();
     }
 

@@ -24,6 +24,7 @@ pub mod interop;
 mod backends;
 mod color;
 mod device;
+mod dft;
 mod event;
 mod matrix;
 mod pinned;
@@ -32,9 +33,13 @@ mod stereo;
 mod stream;
 
 pub use device::Device;
+pub use dft::{Convolver, ConvolverParams, DftPlan, Shift};
 pub use event::Event;
 pub use gpumat_core::Border;
 pub use gpumat_core::color::ChannelOrder;
+pub use gpumat_core::dft::{
+    DftEngine, DftKind, DftParams, DftScaling, MAX_DFT_LENGTH, next_fast_length,
+};
 pub use gpumat_core::matrix::{Flip, PixelValue};
 pub use gpumat_core::stereo::belief::{BpParams, CsbpParams, MessageType};
 pub use gpumat_core::stereo::{

@@ -8,6 +8,8 @@ use gpumat_core::interop::Erased;
 use gpumat_core::{DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, Result};
 pub use gpumat_kernels::Module;
 
+pub use crate::dft::vendor::{FftNeeds, FftRequest, VendorFft};
+
 /// A GPU API, whose library may be missing.
 pub trait Platform: Sync {
     /// Its devices, of which there is at least one, or an error that says what to install.
@@ -46,6 +48,11 @@ pub trait Driver: Any + Send + Sync {
 
     /// Compiles a module.
     fn load(&self, module: Module) -> Result<Handle>;
+
+    /// Plans a Fourier transform with the vendor's library, if there is one that takes it.
+    fn plan_fft(&self, _request: &FftRequest) -> Result<Option<Box<dyn VendorFft>>> {
+        Ok(None)
+    }
 
     /// Opens an in-order queue.
     fn queue(&self) -> Result<Box<dyn Queue>>;

@@ -5,6 +5,7 @@ pub mod driver;
 
 mod backend;
 mod color;
+mod dft;
 mod host_memory;
 mod launch;
 mod matrix;

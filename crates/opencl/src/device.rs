@@ -103,6 +103,14 @@ impl Driver for ClDriver {
             .map_err(failed("compile a kernel"))
     }
 
+    #[cfg(feature = "clfft")]
+    fn plan_fft(
+        &self,
+        request: &gpumat_gpu::driver::FftRequest,
+    ) -> Result<Option<Box<dyn gpumat_gpu::driver::VendorFft>>> {
+        crate::clfft::plan(&self.context, self.device, request)
+    }
+
     fn queue(&self) -> Result<Box<dyn Queue>> {
         let timed = Some(CommandQueueProperties::PROFILING_ENABLE);
         let raw = cl::create_command_queue(&self.context, self.device, timed)

@@ -4,6 +4,8 @@
 //! on error codes that vendors add, such as NVIDIA's for a fault in a kernel.
 #![allow(unsafe_code, reason = "a driver calls a C library")]
 
+#[cfg(feature = "clfft")]
+mod clfft;
 mod device;
 mod host_memory;
 mod interop;

@@ -2,5 +2,6 @@
 
 pub mod belief;
 pub mod color;
+pub mod dft;
 pub mod matrix;
 pub mod stereo;

@@ -1,0 +1,186 @@
+use gpumat_core::dft::{Polar, Product, Roll};
+use gpumat_core::{Complex, Depth, Element, Mat, MatRef, Pixel, PixelType, RawMat, Result, Size};
+
+use super::plan::check_floats;
+use crate::Stream;
+
+/// Working on spectra.
+impl Stream {
+    /// a·b for each pair of complex values, which convolves what they are the spectra of.
+    pub fn multiply_spectra(
+        &self,
+        a: &MatRef<impl Element>,
+        b: &MatRef<impl Element>,
+    ) -> Result<Mat<Complex<f32>>> {
+        self.produce(a.size(), PixelType::COMPLEX, |dst| self.multiply_spectra_into(a, b, dst))
+    }
+
+    /// [`Self::multiply_spectra`] into a complex matrix of the same size.
+    pub fn multiply_spectra_into(
+        &self,
+        a: &MatRef<impl Element>,
+        b: &MatRef<impl Element>,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        self.product("multiply_spectra", [a.raw(), b.raw()], Product::Plain, dst.raw_mut())
+    }
+
+    /// a·conj(b) for each pair of complex values, which correlates what they are the spectra of.
+    pub fn multiply_conjugate(
+        &self,
+        a: &MatRef<impl Element>,
+        b: &MatRef<impl Element>,
+    ) -> Result<Mat<Complex<f32>>> {
+        self.produce(a.size(), PixelType::COMPLEX, |dst| self.multiply_conjugate_into(a, b, dst))
+    }
+
+    /// [`Self::multiply_conjugate`] into a complex matrix of the same size.
+    pub fn multiply_conjugate_into(
+        &self,
+        a: &MatRef<impl Element>,
+        b: &MatRef<impl Element>,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        self.product("multiply_conjugate", [a.raw(), b.raw()], Product::Conjugate, dst.raw_mut())
+    }
+
+    fn product(
+        &self,
+        operation: &'static str,
+        [a, b]: [&RawMat; 2],
+        how: Product,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        for (argument, mat) in [("a", a), ("b", b), ("dst", dst)] {
+            check_floats(self.check(operation), argument, mat, a.size(), 2)?;
+        }
+        self.ops.multiply_spectra([a, b], how, dst)
+    }
+
+    /// The distance of each complex value from 0.
+    pub fn magnitude(&self, src: &MatRef<impl Element>) -> Result<Mat<f32>> {
+        self.produce(src.size(), f32::TYPE, |dst| self.magnitude_into(src, dst))
+    }
+
+    /// [`Self::magnitude`] into a real matrix of the same size.
+    pub fn magnitude_into(
+        &self,
+        src: &MatRef<impl Element>,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        self.polar("magnitude", src.raw(), Polar::Magnitude, dst.raw_mut())
+    }
+
+    /// The angle of each complex value, in radians from −π to π.
+    pub fn phase(&self, src: &MatRef<impl Element>) -> Result<Mat<f32>> {
+        self.produce(src.size(), f32::TYPE, |dst| self.phase_into(src, dst))
+    }
+
+    /// [`Self::phase`] into a real matrix of the same size.
+    pub fn phase_into(
+        &self,
+        src: &MatRef<impl Element>,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        self.polar("phase", src.raw(), Polar::Phase, dst.raw_mut())
+    }
+
+    fn polar(
+        &self,
+        operation: &'static str,
+        src: &RawMat,
+        part: Polar,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        check_floats(self.check(operation), "src", src, src.size(), 2)?;
+        check_floats(self.check(operation), "dst", dst, src.size(), 1)?;
+        self.ops.polar(src, part, dst)
+    }
+
+    /// All `width` columns of the spectrum that a half spectrum stands for. `rows` says whether each
+    /// row was transformed by itself.
+    pub fn full_spectrum(
+        &self,
+        half: &MatRef<impl Element>,
+        width: usize,
+        rows: bool,
+    ) -> Result<Mat<Complex<f32>>> {
+        let size = Size::new(width, half.height());
+        self.produce(size, PixelType::COMPLEX, |dst| self.full_spectrum_into(half, rows, dst))
+    }
+
+    /// [`Self::full_spectrum`] into a complex matrix, which gives the width.
+    pub fn full_spectrum_into(
+        &self,
+        half: &MatRef<impl Element>,
+        rows: bool,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        let (check, size) = (self.check("full_spectrum"), dst.size());
+        check.not_empty("dst", size)?;
+        check_floats(check, "dst", dst.raw(), size, 2)?;
+        check_floats(check, "half", half.raw(), Size::new(size.width / 2 + 1, size.height), 2)?;
+        self.ops.full_spectrum(half.raw(), rows, dst.raw_mut())
+    }
+
+    /// Rolls real or complex values so that frequency 0 lies at (W/2, H/2), like NumPy's `fftshift`.
+    /// With `rows`, only the columns move.
+    pub fn center_spectrum<P: Element>(&self, src: &MatRef<P>, rows: bool) -> Result<Mat<P>> {
+        self.produce(src.size(), src.pixel_type(), |dst| self.center_spectrum_into(src, rows, dst))
+    }
+
+    /// [`Self::center_spectrum`] into a matrix of the same size and type.
+    pub fn center_spectrum_into(
+        &self,
+        src: &MatRef<impl Element>,
+        rows: bool,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        self.roll_halfway(
+            "center_spectrum",
+            src.raw(),
+            rows,
+            |side| side.div_ceil(2),
+            dst.raw_mut(),
+        )
+    }
+
+    /// Undoes [`Self::center_spectrum`], like NumPy's `ifftshift`.
+    pub fn uncenter_spectrum<P: Element>(&self, src: &MatRef<P>, rows: bool) -> Result<Mat<P>> {
+        self.produce(src.size(), src.pixel_type(), |dst| {
+            self.uncenter_spectrum_into(src, rows, dst)
+        })
+    }
+
+    /// [`Self::uncenter_spectrum`] into a matrix of the same size and type.
+    pub fn uncenter_spectrum_into(
+        &self,
+        src: &MatRef<impl Element>,
+        rows: bool,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        self.roll_halfway("uncenter_spectrum", src.raw(), rows, |side| side / 2, dst.raw_mut())
+    }
+
+    fn roll_halfway(
+        &self,
+        operation: &'static str,
+        src: &RawMat,
+        rows: bool,
+        half: fn(usize) -> usize,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        let check = self.check(operation);
+        check.typed("src", src, &[Depth::F32], &[1, 2])?;
+        check_floats(check, "dst", dst, src.size(), src.channels())?;
+        if src.is_empty() {
+            return Ok(());
+        }
+        let sides = [src.width(), if rows { 1 } else { src.height() }];
+        self.ops.roll(
+            src,
+            Roll { shift: sides.map(|side| half(side) % side), reversed: false },
+            dst,
+        )
+    }
+}

@@ -1,0 +1,70 @@
+// Forward transforms of the first values of `v`. butterfly.h explains them.
+
+#include "dft/complex.wgsl"
+
+var<private> v: array<vec2f, 16>;
+
+fn small_butterfly<R, S>(i: i32) {
+    let a = v[i];
+#if R == 2
+    v[i] = a + v[i + S]; v[i + S] = a - v[i + S];
+#elif R == 3
+    let sum = v[i + S] + v[i + 2 * S];
+    let even = a - 0.5 * sum; let odd = 0.866025404 * times_minus_i(v[i + S] - v[i + 2 * S]);
+    v[i] = a + sum; v[i + S] = even + odd; v[i + 2 * S] = even - odd;
+#elif R == 4
+    let sum0 = a + v[i + 2 * S]; let sum1 = v[i + S] + v[i + 3 * S];
+    let even = a - v[i + 2 * S]; let odd = times_minus_i(v[i + S] - v[i + 3 * S]);
+    v[i] = sum0 + sum1; v[i + 2 * S] = sum0 - sum1; v[i + S] = even + odd; v[i + 3 * S] = even - odd;
+#elif R == 5
+    let sum1 = v[i + S] + v[i + 4 * S]; let gap1 = times_minus_i(v[i + S] - v[i + 4 * S]);
+    let sum2 = v[i + 2 * S] + v[i + 3 * S]; let gap2 = times_minus_i(v[i + 2 * S] - v[i + 3 * S]);
+    let even1 = a + 0.309016994 * sum1 - 0.809016994 * sum2; let odd1 = 0.951056516 * gap1 + 0.587785252 * gap2;
+    let even2 = a - 0.809016994 * sum1 + 0.309016994 * sum2; let odd2 = 0.587785252 * gap1 - 0.951056516 * gap2;
+    v[i] = a + (sum1 + sum2);
+    v[i + S] = even1 + odd1; v[i + 4 * S] = even1 - odd1; v[i + 2 * S] = even2 + odd2; v[i + 3 * S] = even2 - odd2;
+#endif
+}
+
+fn eighth_turn(a: vec2f) -> vec2f { return 0.707106781 * (a + times_minus_i(a)); }
+
+const SIXTEENTH = vec2f(0.923879533, -0.382683432);
+const THREE_SIXTEENTHS = vec2f(0.382683432, -0.923879533);
+
+fn butterfly<R>() {
+#if R <= 5
+    small_butterfly<R, 1>(0);
+#elif R == 15
+    let values = v;
+    UNROLL for (var i = 0; i < 15; i++) { v[i] = values[(i / 5 * 5 + i % 5 * 3) % 15]; }
+    UNROLL for (var i = 0; i < 5; i++) { small_butterfly<3, 5>(i); }
+    UNROLL for (var i = 0; i < 3; i++) { small_butterfly<5, 1>(5 * i); }
+    let grid = v;
+    UNROLL for (var i = 0; i < 15; i++) { v[(i / 5 * 10 + i % 5 * 6) % 15] = grid[i]; }
+#else
+    UNROLL for (var i = 0; i < 4; i++) { small_butterfly<R / 4, 4>(i); }
+    v[R / 2 + 1] = eighth_turn(v[R / 2 + 1]);
+    v[R / 2 + 2] = times_minus_i(v[R / 2 + 2]);
+    v[R / 2 + 3] = times_minus_i(eighth_turn(v[R / 2 + 3]));
+#if R == 16
+    v[5] = times(v[5], SIXTEENTH); v[6] = eighth_turn(v[6]); v[7] = times(v[7], THREE_SIXTEENTHS);
+    v[13] = times(v[13], THREE_SIXTEENTHS); v[14] = times_minus_i(eighth_turn(v[14])); v[15] = times(v[15], -SIXTEENTH);
+#endif
+    UNROLL for (var i = 0; i < R / 4; i++) { small_butterfly<4, 1>(4 * i); }
+    let grid = v;
+    UNROLL for (var i = 0; i < R; i++) { v[i / 4 + i % 4 * (R / 4)] = grid[i]; }
+#endif
+}
+
+fn twiddle<R>(w: vec2f, w4: vec2f) {
+    let w2 = times(w, w); let w8 = times(w4, w4);
+    let low = array(w, w, w2, times(w2, w)); let high = array(w4, w4, w8, times(w8, w4));
+    UNROLL for (var i = 1; i < R; i++) {
+        v[i] = times(v[i], select(select(times(high[i / 4], low[i % 4]), high[i / 4], i % 4 == 0), low[i % 4], i < 4));
+    }
+}
+
+fn untangle(low: vec2f, high: vec2f, w: vec2f) -> vec4f {
+    let sum = low + conjugate(high); let gap = times_minus_i(times(low - conjugate(high), w));
+    return vec4f(sum + gap, conjugate(sum - gap));
+}
