@@ -2,7 +2,7 @@
 
     python xtask/peers/opencv_cpu.py target/release/gpumat [CASE]... [--threads N] [--size WxH]
 
-It needs opencv-python-headless. The two take turns, and the least time of each is shown.
+It needs opencv-python-headless and scipy. The two take turns, and the least time of each is shown.
 """
 
 import argparse
@@ -16,12 +16,14 @@ import time
 from pathlib import Path
 
 import cv2
+import opencv_dft
 import opencv_matrix
 import opencv_stereo
 from inputs import Inputs, Setup
 
 # Each family gives the cv2 call for its names in `gpumat bench --list`.
 CASES: dict[str, Setup] = {
+    **opencv_dft.CASES,
     **opencv_matrix.CASES,
     **opencv_stereo.CASES,
 }
@@ -78,11 +80,14 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--size", help="another input size, as WIDTHxHEIGHT")
     parser.add_argument("--scene", type=Path, help="a folder with left.png and right.png")
+    parser.add_argument("--scipy", action="store_true", help="time the dft cases with scipy.fft")
     options = parser.parse_args()
+    if options.scipy:
+        CASES.update(opencv_dft.SCIPY_CASES)
 
     cv2.setNumThreads(options.threads)
     print(f"OpenCV {cv2.__version__}, threads: {options.threads}")
-    print(f"{'case':28}{'size':22}{'type':14}{'gpumat µs':>12}{'OpenCV µs':>12}{'speed-up':>10}")
+    print(f"{'case':28}{'size':22}{'type':14}{'gpumat µs':>12}{'peer µs':>12}{'speed-up':>10}")
     with tempfile.TemporaryDirectory() as folder:
         if options.scene is None:
             demo = [options.gpumat, "demo", "--backend", "cpu", "-o", folder]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use gpumat::Size;
+use gpumat::{DftEngine, Size};
 
 const MAX_SIDE: usize = 1 << 28;
 
@@ -29,4 +29,11 @@ pub fn check_same_size(files: [(&Path, Size); 2]) -> Result<()> {
         second.display()
     );
     Ok(())
+}
+
+pub fn parse_dft_engine(name: &str) -> Result<DftEngine, String> {
+    let known = DftEngine::ALL.into_iter().find(|engine| engine.name().eq_ignore_ascii_case(name));
+    known.ok_or_else(|| {
+        format!("it must be one of {}", DftEngine::ALL.map(DftEngine::name).join(", "))
+    })
 }

@@ -10,11 +10,11 @@ use anyhow::{Result, ensure};
 use cases::Case;
 use clap::Args;
 use content::Content;
-use gpumat::Size;
+use gpumat::{DftEngine, Size};
 use serde_json::{Value, json};
 use timing::{Bench, Timing};
 
-use crate::arguments::parse_size;
+use crate::arguments::{parse_dft_engine, parse_size};
 use crate::console::{note, print};
 use crate::device::DeviceChoice;
 use crate::failure::wrong_call;
@@ -30,6 +30,9 @@ pub struct Options {
     /// Take the content from left.png and right.png of this folder [default: the demo scene]
     #[arg(long, value_name = "DIR")]
     scene: Option<PathBuf>,
+    /// What computes the Fourier transforms: rustfft, cufft, clfft or kernels [default: the device's]
+    #[arg(long, value_name = "ENGINE", value_parser = parse_dft_engine)]
+    dft_engine: Option<DftEngine>,
     /// Print one JSON array
     #[arg(long)]
     json: bool,
@@ -83,7 +86,7 @@ impl Options {
     }
 
     fn chosen_cases(&self) -> Result<Vec<Case>> {
-        let mut cases = cases::all(self.size);
+        let mut cases = cases::all(self.size, self.dft_engine);
         let is_unknown =
             |prefix: &&String| !cases.iter().any(|case| case.name.starts_with(*prefix));
         if let Some(prefix) = self.prefixes.iter().find(is_unknown) {

@@ -3,6 +3,7 @@
 mod border;
 mod demo;
 mod devices;
+mod dft;
 mod matrix;
 mod score;
 mod stereo;
@@ -24,6 +25,8 @@ pub enum Command {
     Score(score::Score),
     #[command(flatten)]
     Matrix(matrix::Command),
+    /// Take the Fourier transform, or draw the spectrum
+    Dft(dft::Dft),
     /// List the devices of every backend
     Devices(devices::Devices),
     /// Time the operations beside a plain copy
@@ -37,6 +40,7 @@ impl Command {
             Self::Stereo(command) => command.run(device),
             Self::Score(command) => command.run(),
             Self::Matrix(command) => command.run(device),
+            Self::Dft(command) => command.run(device),
             Self::Devices(command) => command.run(device),
             Self::Bench(command) => command.run(device),
         }

@@ -4,6 +4,7 @@ mod belief;
 mod bench;
 mod demo;
 mod devices;
+mod dft;
 mod matrix;
 mod sandbox;
 mod score;

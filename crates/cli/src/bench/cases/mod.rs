@@ -2,6 +2,7 @@
 
 mod belief;
 mod color;
+mod dft;
 mod matrix;
 mod stereo;
 mod transfer;
@@ -9,7 +10,7 @@ mod transfer;
 use std::fmt::Display;
 
 use anyhow::Result;
-use gpumat::Size;
+use gpumat::{DftEngine, Size};
 
 use super::timing::{Bench, Timing};
 
@@ -17,13 +18,14 @@ const FULL_HD: Size = Size::new(1920, 1080);
 const ULTRA_HD: Size = Size::new(3840, 2160);
 
 /// Every case, at its own input size or at `size`.
-pub fn all(size: Option<Size>) -> Vec<Case> {
+pub fn all(size: Option<Size>, dft_engine: Option<DftEngine>) -> Vec<Case> {
     let mut cases = Cases { size, list: Vec::new() };
     stereo::add(&mut cases);
     belief::add(&mut cases);
     matrix::add(&mut cases);
     color::add(&mut cases);
     transfer::add(&mut cases);
+    dft::add(&mut cases, dft_engine);
     cases.list
 }
 
