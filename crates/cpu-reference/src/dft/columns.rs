@@ -30,7 +30,7 @@ pub(super) fn for_each_column(
     src: Source<'_>,
     dst: RowsMut<'_, Point>,
     [length, scratch]: [usize; 2],
-    work: &(dyn Fn(usize, &mut [Point], &mut [Point]) + Sync),
+    work: impl Fn(usize, &mut [Point], &mut [Point]) + Sync,
 ) {
     let is_small = dst.width() * length < MIN_PARALLEL_POINTS;
     let shares = if is_small { 1 } else { 2 * rayon::current_num_threads() };

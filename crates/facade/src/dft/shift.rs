@@ -57,7 +57,8 @@ impl Stream {
         check_floats(check, "reference", reference.raw(), size, 1)?;
         check_floats(check, "moved", moved.raw(), size, 1)?;
         check.not_empty("reference", size)?;
-        self.find_peak(&*self.correlation(reference.raw(), moved.raw())?)
+        let surface = self.correlation(reference.raw(), moved.raw())?;
+        self.find_peak(&surface)
     }
 
     fn correlation(&self, reference: &RawMat, moved: &RawMat) -> Result<Mat<f32>> {
