@@ -32,6 +32,18 @@ pub(crate) fn check_available(bytes: usize) -> Result<()> {
     Ok(())
 }
 
+/// With small pages, every row of an image misses the address cache and stops the prefetcher.
+#[cfg(target_os = "linux")]
+fn advise_huge_pages(start: *mut u8, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = start.align_offset(HUGE_PAGE);
+    let whole = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if whole > 0 {
+        // SAFETY: the range is part of one allocation, and the advice changes none of its bytes.
+        unsafe { libc::madvise(start.add(skipped).cast(), whole, libc::MADV_HUGEPAGE) };
+    }
+}
+
 /// Initialised memory.
 struct Block {
     start: NonNull<u8>,
@@ -47,7 +59,10 @@ impl Block {
         check_available(bytes).ok()?;
         let layout = Layout::from_size_align(bytes.checked_add(ALIGNMENT)?, 1).ok()?;
         // SAFETY: the layout is not empty.
-        NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).map(|start| Self { start, layout })
+        let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?;
+        #[cfg(target_os = "linux")]
+        advise_huge_pages(start.as_ptr(), layout.size());
+        Some(Self { start, layout })
     }
 
     fn capacity(&self) -> usize {
