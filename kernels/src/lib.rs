@@ -9,6 +9,7 @@ mod spec;
 pub mod belief;
 pub mod color;
 pub mod dft;
+pub mod geometry;
 pub mod matrix;
 pub mod stereo;
 
@@ -16,5 +17,11 @@ pub use module::Module;
 pub use spec::{Kernel, KernelSpec, Param, ParamType};
 
 /// Every kernel, by family.
-pub const FAMILIES: &[&[KernelSpec]] =
-    &[matrix::KERNELS, color::KERNELS, stereo::KERNELS, belief::KERNELS, dft::KERNELS];
+pub const FAMILIES: &[&[KernelSpec]] = &[
+    matrix::KERNELS,
+    color::KERNELS,
+    geometry::KERNELS,
+    stereo::KERNELS,
+    belief::KERNELS,
+    dft::KERNELS,
+];

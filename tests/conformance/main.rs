@@ -2,6 +2,7 @@
 
 mod color;
 mod dft;
+mod geometry;
 mod matrix;
 mod memory;
 mod stereo;

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import cv2
 import opencv_dft
+import opencv_geometry
 import opencv_matrix
 import opencv_stereo
 from inputs import Inputs, Setup
@@ -24,6 +25,7 @@ from inputs import Inputs, Setup
 # Each family gives the cv2 call for its names in `gpumat bench --list`.
 CASES: dict[str, Setup] = {
     **opencv_dft.CASES,
+    **opencv_geometry.CASES,
     **opencv_matrix.CASES,
     **opencv_stereo.CASES,
 }

@@ -10,6 +10,7 @@ use gpumat_core::{
 };
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
+use crate::geometry::RecentResizes;
 use crate::matrix::copy_rows;
 use crate::memory::{self, CpuBuffer, Pool, system_memory};
 use crate::rows::{Rows, RowsMut};
@@ -46,7 +47,7 @@ impl CpuBackend {
     }
 
     pub(crate) fn stream_at(&self, simd: Level) -> CpuStream {
-        CpuStream { pool: self.pool.clone(), simd }
+        CpuStream { pool: self.pool.clone(), simd, resizes: RecentResizes::default() }
     }
 }
 
@@ -97,6 +98,7 @@ impl Backend for CpuBackend {
 pub(crate) struct CpuStream {
     pool: Arc<Pool>,
     pub(crate) simd: Level,
+    pub(crate) resizes: RecentResizes,
 }
 
 impl CpuStream {

@@ -5,6 +5,7 @@ mod cache;
 mod color;
 mod device;
 mod dft;
+mod geometry;
 mod interop;
 mod matrix;
 mod memory;

@@ -99,6 +99,11 @@ impl<'a, T: Pod> Rows<'a, T> {
         self.0.pitch as isize
     }
 
+    /// The first byte, for gathers. Only the rows' own bytes may be read.
+    pub(crate) fn start(&self) -> *const u8 {
+        self.0.start
+    }
+
     #[inline(always)]
     pub(crate) fn row(&self, y: usize) -> &'a [T] {
         let (start, length) = self.0.row(y);
@@ -153,6 +158,12 @@ impl<'a, T: Pod + Send> RowsMut<'a, T> {
         self.0
             .rows::<T, N>(y)
             .map(|(start, length)| unsafe { slice::from_raw_parts_mut(start, length) })
+    }
+
+    /// Copies the row above row `y` into it.
+    pub(crate) fn repeat_row(&mut self, y: usize) {
+        let above = Rows::<T>(self.0, PhantomData).row(y - 1);
+        self.row(y).copy_from_slice(above);
     }
 
     /// Splits it into disjoint bands, each with the number of its first row.

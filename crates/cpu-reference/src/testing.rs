@@ -1,6 +1,11 @@
 //! What the unit tests share.
 
 use fearless_simd::Level;
+use gpumat_core::backend::BackendStream;
+use gpumat_core::{Layout, Mat, PixelType, Size};
+
+use crate::device::CpuStream;
+use crate::rows::RowsMut;
 
 /// Every SIMD level that this processor has.
 pub(crate) fn levels() -> Vec<Level> {
@@ -16,4 +21,16 @@ pub(crate) fn levels() -> Vec<Level> {
 pub(crate) fn hash(x: usize, y: usize) -> u8 {
     let mixed = (x as u32 * 7919 + y as u32 * 104_729).wrapping_mul(0x9E37_79B9);
     ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 24) as u8
+}
+
+/// A packed matrix of noise.
+pub(crate) fn noise(stream: &CpuStream, size: Size, pixel_type: PixelType, seed: usize) -> Mat {
+    let layout = Layout::packed(size, pixel_type).unwrap();
+    let mut mat =
+        Mat::from_buffer(stream.allocate(layout.span_bytes()).unwrap(), 0, layout).unwrap();
+    // No float is NaN, whose bits a conversion may change.
+    RowsMut::<u8>::of(mat.raw_mut()).par_rows(|y, row| {
+        row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y + seed) & 0xbb);
+    });
+    mat
 }

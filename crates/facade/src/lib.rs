@@ -26,6 +26,7 @@ mod color;
 mod device;
 mod dft;
 mod event;
+mod geometry;
 mod matrix;
 mod pinned;
 mod shaped;
@@ -39,6 +40,9 @@ pub use gpumat_core::Border;
 pub use gpumat_core::color::ChannelOrder;
 pub use gpumat_core::dft::{
     DftEngine, DftKind, DftParams, DftScaling, MAX_DFT_LENGTH, next_fast_length,
+};
+pub use gpumat_core::geometry::{
+    Alignment, Interpolation, Map, RemapParams, ResizeFilter, ResizeParams, Transform,
 };
 pub use gpumat_core::matrix::{Flip, PixelValue};
 pub use gpumat_core::stereo::belief::{BpParams, CsbpParams, MessageType};

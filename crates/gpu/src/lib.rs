@@ -6,6 +6,7 @@ pub mod driver;
 mod backend;
 mod color;
 mod dft;
+mod geometry;
 mod host_memory;
 mod launch;
 mod matrix;

@@ -3,5 +3,6 @@
 pub mod belief;
 pub mod color;
 pub mod dft;
+pub mod geometry;
 pub mod matrix;
 pub mod stereo;

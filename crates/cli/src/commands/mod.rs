@@ -4,6 +4,7 @@ mod border;
 mod demo;
 mod devices;
 mod dft;
+mod geometry;
 mod matrix;
 mod score;
 mod stereo;
@@ -27,6 +28,8 @@ pub enum Command {
     Matrix(matrix::Command),
     /// Take the Fourier transform, or draw the spectrum
     Dft(dft::Dft),
+    #[command(flatten)]
+    Geometry(geometry::Command),
     /// List the devices of every backend
     Devices(devices::Devices),
     /// Time the operations beside a plain copy
@@ -41,6 +44,7 @@ impl Command {
             Self::Score(command) => command.run(),
             Self::Matrix(command) => command.run(device),
             Self::Dft(command) => command.run(device),
+            Self::Geometry(command) => command.run(device),
             Self::Devices(command) => command.run(device),
             Self::Bench(command) => command.run(device),
         }

@@ -5,6 +5,7 @@ mod bench;
 mod demo;
 mod devices;
 mod dft;
+mod geometry;
 mod matrix;
 mod sandbox;
 mod score;

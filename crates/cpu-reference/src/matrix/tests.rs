@@ -1,27 +1,15 @@
 //! The conformance suite holds this processor's best SIMD level to the oracles. This holds the other
 //! levels to that one.
 
-use gpumat_core::backend::BackendStream;
 use gpumat_core::matrix::{Conversion, Flip, MatrixOps};
-use gpumat_core::{Depth, Layout, Mat, PixelType, RawMat, Result, Size};
+use gpumat_core::{Depth, PixelType, RawMat, Result, Size};
 
 use crate::CpuBackend;
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
-use crate::testing::{hash, levels};
+use crate::testing::{levels, noise};
 
 const SIZE: Size = Size::new(171, 43);
-
-fn noise(stream: &CpuStream, size: Size, pixel_type: PixelType, seed: usize) -> Mat {
-    let layout = Layout::packed(size, pixel_type).unwrap();
-    let mut mat =
-        Mat::from_buffer(stream.allocate(layout.span_bytes()).unwrap(), 0, layout).unwrap();
-    // No float is NaN, whose bits a conversion may change.
-    RowsMut::<u8>::of(mat.raw_mut()).par_rows(|y, row| {
-        row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y + seed) & 0xbb);
-    });
-    mat
-}
 
 /// The bytes that each operation with vector code makes of one type.
 fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Vec<u8>> {

@@ -3,6 +3,7 @@
 mod belief;
 mod color;
 mod dft;
+mod geometry;
 mod matrix;
 mod stereo;
 mod transfer;
@@ -23,6 +24,7 @@ pub fn all(size: Option<Size>, dft_engine: Option<DftEngine>) -> Vec<Case> {
     stereo::add(&mut cases);
     belief::add(&mut cases);
     matrix::add(&mut cases);
+    geometry::add(&mut cases);
     color::add(&mut cases);
     transfer::add(&mut cases);
     dft::add(&mut cases, dft_engine);

@@ -1,0 +1,239 @@
+//! The commands that resize, remap and warp.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{ArgGroup, Args, Subcommand, ValueEnum};
+use gpumat::{
+    Alignment, Interpolation, Map, Mat, Pixel, RemapParams, ResizeFilter, ResizeParams, Size,
+    Stream,
+};
+
+use super::border::BorderOptions;
+use super::transform::{Transform, load};
+use crate::arguments::{check_same_size, parse_size};
+use crate::device::DeviceChoice;
+use crate::failure::{name_option, wrong_call};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Scale an image
+    Resize(Resize),
+    /// Sample an image at the points of a map
+    Remap(Remap),
+    /// Move an image by an affine or a perspective transform
+    Warp(Warp),
+}
+
+impl Command {
+    pub fn run(&self, device: &DeviceChoice) -> Result<()> {
+        match self {
+            Self::Resize(command) => command.run(device),
+            Self::Remap(command) => command.run(device),
+            Self::Warp(command) => command.run(device),
+        }
+    }
+}
+
+/// Names the option that the library refused, or else the input.
+fn explain(files: &Transform, result: gpumat::Result<Mat>) -> Result<Mat> {
+    let options = [
+        ("dst", "the output's size"),
+        ("size", "the output's size"),
+        ("factor", "--factor"),
+        ("the transform", "--matrix"),
+        ("an entry of the transform", "an entry of --matrix"),
+    ];
+    result.map_err(name_option(&options)).with_context(|| files.input.display().to_string())
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Filter {
+    Nearest,
+    Linear,
+    Cubic,
+    Area,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Align {
+    Center,
+    Corner,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("scale").required(true))]
+pub struct Resize {
+    #[command(flatten)]
+    files: Transform,
+    /// The size of the output
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size, group = "scale")]
+    size: Option<Size>,
+    /// What the width and the height are multiplied by
+    #[arg(
+        long,
+        value_name = "F[,F]",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        group = "scale"
+    )]
+    factor: Vec<f64>,
+    /// How pixels are blended
+    #[arg(long, default_value = "linear")]
+    interp: Filter,
+    /// Line up the images' areas as cv2 does, or their top left pixels as OpenCV's CUDA module does
+    #[arg(long, default_value = "center")]
+    align: Align,
+    /// Widen the linear or cubic filter when shrinking, as Pillow does
+    #[arg(long)]
+    antialias: bool,
+}
+
+impl Resize {
+    fn params(&self) -> Result<ResizeParams> {
+        let filter = match (self.interp, self.antialias, self.align) {
+            (_, true, Align::Corner) => return Err(wrong_call("--antialias needs --align center")),
+            (Filter::Linear, true, _) => ResizeFilter::AntialiasedLinear,
+            (Filter::Cubic, true, _) => ResizeFilter::AntialiasedCubic,
+            (_, true, _) => return Err(wrong_call("--antialias needs --interp linear or cubic")),
+            (Filter::Nearest, ..) => ResizeFilter::Nearest,
+            (Filter::Linear, ..) => ResizeFilter::Linear,
+            (Filter::Cubic, ..) => ResizeFilter::Cubic,
+            (Filter::Area, ..) => ResizeFilter::Area,
+        };
+        let alignment = match self.align {
+            Align::Center => Alignment::Center,
+            Align::Corner => Alignment::Corner,
+        };
+        Ok(ResizeParams { filter, alignment })
+    }
+
+    fn run(&self, device: &DeviceChoice) -> Result<()> {
+        let params = self.params()?;
+        self.files.run(device, |stream, src| {
+            let resized = match (self.size, &self.factor[..]) {
+                (Some(size), _) => stream.resize(src, size, params),
+                (None, &[both]) => stream.resize_by(src, (both, both), params),
+                (None, &[x, y]) => stream.resize_by(src, (x, y), params),
+                (None, _) => return Err(wrong_call("--factor must have one number or two")),
+            };
+            explain(&self.files, resized)
+        })
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Interp {
+    Nearest,
+    Linear,
+    Cubic,
+}
+
+#[derive(Args)]
+struct Sampling {
+    /// How pixels are blended
+    #[arg(long, default_value = "linear")]
+    interp: Interp,
+    #[command(flatten)]
+    border: BorderOptions,
+}
+
+impl Sampling {
+    fn params(&self, src: &Mat) -> Result<RemapParams> {
+        let interpolation = match self.interp {
+            Interp::Nearest => Interpolation::Nearest,
+            Interp::Linear => Interpolation::Linear,
+            Interp::Cubic => Interpolation::Cubic,
+        };
+        Ok(RemapParams { interpolation, border: self.border.for_channels(src.channels())? })
+    }
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("points").required(true))]
+pub struct Remap {
+    #[command(flatten)]
+    files: Transform,
+    /// The x of each output pixel's point in the input, as f32
+    #[arg(long, value_name = "FILE", group = "points", requires = "map_y")]
+    map_x: Option<PathBuf>,
+    /// Its y
+    #[arg(long, value_name = "FILE", requires = "map_x", conflicts_with = "map")]
+    map_y: Option<PathBuf>,
+    /// Both in one file: two channels of f32, or a compact map's three of i16
+    #[arg(long, value_name = "FILE", group = "points")]
+    map: Option<PathBuf>,
+    #[command(flatten)]
+    sampling: Sampling,
+}
+
+impl Remap {
+    fn run(&self, device: &DeviceChoice) -> Result<()> {
+        self.files.run(device, |stream, src| {
+            let params = self.sampling.params(src)?;
+            let remap = |map: Map<'_>| explain(&self.files, stream.remap(src, map, params));
+            if let Some((x_path, y_path)) = self.map_x.as_deref().zip(self.map_y.as_deref()) {
+                let [x, y] = [
+                    load_map(stream, x_path, &[f32::TYPE])?,
+                    load_map(stream, y_path, &[f32::TYPE])?,
+                ];
+                check_same_size([(x_path, x.size()), (y_path, y.size())])?;
+                return remap(Map::planes(&x, &y));
+            }
+            let path = self.map.as_deref().context("--map is missing")?;
+            let points = load_map(stream, path, &[<[f32; 2]>::TYPE, <[i16; 3]>::TYPE])?;
+            remap(if points.depth().is_float() {
+                Map::pairs(&points)
+            } else {
+                Map::compact(&points)
+            })
+        })
+    }
+}
+
+fn load_map(stream: &Stream, path: &Path, types: &[gpumat::PixelType]) -> Result<Mat> {
+    let map = load(stream, path)?;
+    let (path, found) = (path.display(), map.pixel_type());
+    let expected = types.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
+    ensure!(types.contains(&found), "{path} has type {found}, but this map must have {expected}");
+    ensure!(!map.is_empty(), "{path} is {}, but a map must be at least 1x1", map.size());
+    Ok(map)
+}
+
+#[derive(Args)]
+pub struct Warp {
+    #[command(flatten)]
+    files: Transform,
+    /// What moves the input's points, row by row: 6 numbers if it is affine, and else 9
+    #[arg(
+        long,
+        value_name = "A,B,...",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        required = true
+    )]
+    matrix: Vec<f64>,
+    /// The matrix takes the output's points to the input
+    #[arg(long)]
+    inverse: bool,
+    /// The size of the output [default: the input's]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
+    size: Option<Size>,
+    #[command(flatten)]
+    sampling: Sampling,
+}
+
+impl Warp {
+    fn run(&self, device: &DeviceChoice) -> Result<()> {
+        let transform = match self.matrix.as_chunks() {
+            (&[x, y], []) => gpumat::Transform::affine([x, y]),
+            (&[x, y, w], []) => gpumat::Transform::perspective([x, y, w]),
+            _ => return Err(wrong_call("--matrix must have 6 numbers or 9")),
+        };
+        let transform = if self.inverse { transform.inverted() } else { transform };
+        self.files.run(device, |stream, src| {
+            let (size, params) = (self.size.unwrap_or(src.size()), self.sampling.params(src)?);
+            explain(&self.files, stream.warp(src, transform, size, params))
+        })
+    }
+}

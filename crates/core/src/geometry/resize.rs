@@ -1,0 +1,235 @@
+use super::{Alignment, check_images, weight_bits};
+use crate::{Check, Depth, MAX_ROWS, RawMat, Result, Size};
+
+/// The most inputs that one output may blend along an axis. Software GPUs cut longer loops short.
+pub const MAX_TAPS: usize = 60_000;
+
+/// How a resized pixel is made from the source's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ResizeFilter {
+    /// A copy of the nearest pixel, with all its bits.
+    Nearest,
+    /// A blend of 2×2 pixels.
+    #[default]
+    Linear,
+    /// A blend of 4×4 pixels, which is sharper.
+    Cubic,
+    /// The mean of the area that the pixel covers. It ignores the alignment.
+    Area,
+    /// [`Self::Linear`], widened so that shrinking does not alias: Pillow's `BILINEAR`, and
+    /// torchvision's `antialias=True`. It ignores the alignment.
+    AntialiasedLinear,
+    /// [`Self::Cubic`], widened likewise: Pillow's `BICUBIC`. It ignores the alignment.
+    AntialiasedCubic,
+}
+
+/// How to resize. A [`ResizeFilter`] converts to it. The default is `cv2.resize`'s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ResizeParams {
+    /// How pixels are blended.
+    pub filter: ResizeFilter,
+    /// Where they are sampled.
+    pub alignment: Alignment,
+}
+
+impl From<ResizeFilter> for ResizeParams {
+    fn from(filter: ResizeFilter) -> Self {
+        Self { filter, ..Self::default() }
+    }
+}
+
+/// One axis of a resize, which decides its [`Taps`](super::Taps).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Axis {
+    /// The source's pixels along it.
+    pub inputs: usize,
+    /// The result's.
+    pub outputs: usize,
+    pub(super) params: ResizeParams,
+    pub(super) depth: Depth,
+    /// `inputs` and `outputs` in lowest terms, for the area filter.
+    pub(super) ratio: (usize, usize),
+}
+
+impl Axis {
+    fn new(inputs: usize, outputs: usize, params: ResizeParams, depth: Depth) -> Self {
+        let (mut common, mut rest) = (1, 0);
+        if params.filter == ResizeFilter::Area {
+            (common, rest) = (inputs, outputs);
+        }
+        while rest != 0 {
+            (common, rest) = (rest, common % rest);
+        }
+        Self { inputs, outputs, params, depth, ratio: (inputs / common, outputs / common) }
+    }
+
+    /// The most inputs that one output blends.
+    pub fn tap_count(&self) -> usize {
+        let (n, m) = self.ratio;
+        let spanning = |length: u64| (length.div_ceil(m as u64)).min(self.inputs as u64) as usize;
+        match self.params.filter {
+            ResizeFilter::Nearest => 1,
+            ResizeFilter::Linear => 2,
+            ResizeFilter::Cubic => 4,
+            ResizeFilter::Area => spanning((n + m - 1) as u64),
+            ResizeFilter::AntialiasedLinear => spanning(2 * n.max(m) as u64),
+            ResizeFilter::AntialiasedCubic => spanning(4 * n.max(m) as u64),
+        }
+    }
+
+    /// The input that an output of the nearest filter copies.
+    pub fn nearest(&self, output: usize) -> usize {
+        self.params.alignment.nearest(output, self.inputs, self.outputs)
+    }
+
+    /// What the integer weights of each output add up to.
+    pub fn weight_sum(&self) -> u32 {
+        match self.params.filter {
+            ResizeFilter::Area => self.ratio.0 as u32,
+            // Pairs of 8-bit values are multiplied at once, by weights of 16 bits.
+            ResizeFilter::AntialiasedLinear | ResizeFilter::AntialiasedCubic
+                if self.depth == Depth::U8 =>
+            {
+                1 << 14
+            }
+            _ => 1 << weight_bits(self.depth),
+        }
+    }
+}
+
+/// How an integer depth's weighted sums become values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rounding {
+    /// Added to each sum along the first axis.
+    pub first_half: i32,
+    /// The bits that it then loses.
+    pub first_shift: u32,
+    /// Whether it is then clamped to the depth.
+    pub first_clamps: bool,
+    /// Divides the sum along the second axis, with halves rounded up, before it is clamped.
+    pub divisor: u64,
+    /// Whether the second axis is instead cv2's `(Σ ((weight · value) >> 16) + 2) >> 2`.
+    pub is_coarse: bool,
+}
+
+/// All that a resize depends on, besides the pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ResizePlan {
+    /// The horizontal axis.
+    pub columns: Axis,
+    /// The vertical axis.
+    pub rows: Axis,
+    /// The values in a pixel.
+    pub channels: usize,
+}
+
+impl ResizePlan {
+    fn new(src: &RawMat, size: Size, params: ResizeParams) -> Self {
+        let plan = Self {
+            columns: Axis::new(src.width(), size.width, params, src.depth()),
+            rows: Axis::new(src.height(), size.height, params, src.depth()),
+            channels: src.channels(),
+        };
+        if params.filter == ResizeFilter::Area && plan.rounding().divisor == 1 {
+            // Enlarged by whole factors, every output lies within one input.
+            return Self::new(src, size, ResizeFilter::Nearest.into());
+        }
+        plan
+    }
+
+    /// The filter.
+    pub fn filter(&self) -> ResizeFilter {
+        self.columns.params.filter
+    }
+
+    /// The depth of both images.
+    pub fn depth(&self) -> Depth {
+        self.columns.depth
+    }
+
+    /// Numbers that tell it from every other plan.
+    pub fn key(&self) -> [u64; 8] {
+        let Self { columns, rows, channels } = *self;
+        let (filter, alignment) = (self.filter() as usize, columns.params.alignment as usize);
+        let [(a, b), (c, d)] = [columns, rows].map(|axis| (axis.inputs, axis.outputs));
+        [a, b, c, d, channels, filter, alignment, self.depth() as usize].map(|it| it as u64)
+    }
+
+    /// Whether the vertical axis is blended first. It is only where the usual order would make an
+    /// intermediate image that is far larger than both the source and the result.
+    pub fn is_vertical_first(&self) -> bool {
+        !matches!(self.filter(), ResizeFilter::Nearest | ResizeFilter::Linear | ResizeFilter::Cubic)
+            && self.columns.outputs.div_ceil(4) > self.columns.inputs
+            && self.rows.inputs.div_ceil(4) > self.rows.outputs
+    }
+
+    /// How sums of integers are rounded.
+    pub fn rounding(&self) -> Rounding {
+        let (first, second) = (self.columns.weight_sum(), self.rows.weight_sum());
+        let exact = Rounding {
+            first_half: 0,
+            first_shift: 0,
+            first_clamps: false,
+            divisor: u64::from(first) * u64::from(second),
+            is_coarse: false,
+        };
+        match (self.filter(), self.depth()) {
+            (ResizeFilter::Linear, Depth::U8) => {
+                Rounding { first_shift: 4, divisor: 1 << 18, is_coarse: true, ..exact }
+            }
+            (ResizeFilter::Cubic, Depth::U8) | (ResizeFilter::Area, _) => exact,
+            (filter, _) => Rounding {
+                first_half: first as i32 / 2,
+                first_shift: first.ilog2(),
+                first_clamps: filter == ResizeFilter::AntialiasedCubic,
+                divisor: second.into(),
+                is_coarse: false,
+            },
+        }
+    }
+
+    /// Whether every sum fits an i32, with u16 lowered by 32768, and every weight of u8 an i16.
+    pub fn has_narrow_sums(&self) -> bool {
+        let bits = 8 * self.depth().bytes() as u32;
+        self.depth().is_float()
+            || self.has_narrow_rows() && self.rounding().divisor <= 1 << (31 - bits)
+    }
+
+    /// [`Self::has_narrow_sums`] for the horizontal axis alone.
+    pub fn has_narrow_rows(&self) -> bool {
+        let most = if self.depth() == Depth::U8 { i16::MAX as u32 } else { u16::MAX.into() };
+        self.depth().is_float() || self.columns.weight_sum() <= most
+    }
+}
+
+/// Checks the arguments of [`GeometryOps::resize`](super::GeometryOps::resize), and plans it.
+pub fn check_resize(
+    check: Check<'_>,
+    src: &RawMat,
+    params: ResizeParams,
+    dst: &RawMat,
+) -> Result<ResizePlan> {
+    check_images(check, src, dst)?;
+    let plan = ResizePlan::new(src, dst.size(), params);
+    if plan.columns.tap_count().max(plan.rows.tap_count()) > MAX_TAPS {
+        let expected = format_args!(
+            "large enough that a pixel blends at most {MAX_TAPS} of the {} source's along an axis",
+            src.size()
+        );
+        return Err(check.invalid("dst", dst.size(), expected));
+    }
+    Ok(plan)
+}
+
+/// A size times a horizontal and a vertical factor: rounded, with halves to even, and at least 1.
+pub fn scaled_size(check: Check<'_>, size: Size, factors: (f64, f64)) -> Result<Size> {
+    let scale = |side: usize, factor: f64| {
+        let scaled = (side as f64 * factor).round_ties_even();
+        if factor > 0.0 && scaled <= MAX_ROWS as f64 {
+            return Ok((scaled as usize).max(1));
+        }
+        let expected = format_args!("above 0, and give at most {MAX_ROWS} pixels from {side}");
+        Err(check.invalid("factor", factor, expected))
+    };
+    Ok(Size::new(scale(size.width, factors.0)?, scale(size.height, factors.1)?))
+}

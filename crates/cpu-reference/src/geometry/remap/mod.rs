@@ -1,0 +1,117 @@
+//! A row is made in chunks. Every point is first pulled inside the source and sampled with no branch.
+//! Those that had to move are then sampled again, with the border.
+
+mod blend;
+mod edge;
+mod points;
+mod spots;
+mod weights;
+
+use blend::Blend;
+use edge::Edge;
+use fearless_simd::{Level, dispatch};
+use gpumat_core::RawMat;
+use gpumat_core::geometry::{COMPACT_BITS, COMPACT_NAN, Coordinates, RemapParams};
+use points::{PointSource, Points};
+use spots::{Inside, Spots};
+
+use super::nearest_integer;
+use crate::cache::{CACHE_LINE, prefetch};
+use crate::rows::RowsMut;
+
+/// The pixels of a chunk.
+const CHUNK: usize = 128;
+
+/// A word for each pixel of a chunk.
+type Plane = [i32; CHUNK];
+
+/// Evaluates `$body` with the constant `$n` equal to the size of a pixel.
+macro_rules! with_pixel_bytes {
+    ($n:ident = $bytes:expr => $body:expr) => {
+        with_pixel_bytes!($n = $bytes => $body, 1 2 3 4 6 8 12 16)
+    };
+    ($n:ident = $bytes:expr => $body:expr, $($size:literal)*) => {
+        match $bytes {
+            $($size => {
+                const $n: usize = $size;
+                $body
+            })*
+            _ => unreachable!("a pixel has 1 to 4 values of 1, 2 or 4 bytes"),
+        }
+    };
+}
+use with_pixel_bytes;
+
+pub(super) fn remap(
+    simd: Level,
+    src: &RawMat,
+    coordinates: Coordinates<'_>,
+    params: &RemapParams,
+    dst: &mut RawMat,
+) {
+    let (map, edge) = (PointSource::new(coordinates), Edge::new(src, params));
+    let (pixel_type, taps) = (src.pixel_type(), params.interpolation.taps());
+    let inside = Inside::new(src, taps, blend::bytes_read(pixel_type, taps));
+    // A map is best read along its rows, but a turned source is best read in tiles.
+    let tile_rows = if matches!(coordinates, Coordinates::Warp(_)) { 16 } else { 1 };
+    let pitch = dst.pitch() as isize;
+    RowsMut::<u8>::of(dst).par_bands(8, |first, mut band| {
+        let mut points = Points::new();
+        let mut sampler =
+            inside.as_ref().map(|inside| (Spots::new(inside), Blend::new(pixel_type, taps)));
+        let (width, height) = (band.width(), band.height());
+        for top in (0..height).step_by(tile_rows) {
+            for x in (0..width).step_by(CHUNK) {
+                let count = CHUNK.min(width - x);
+                for y in top..height.min(top + tile_rows) {
+                    let out = &mut band.row(y)[x * pixel_type.bytes()..];
+                    prefetch_chunk(out, pixel_type.bytes(), pitch);
+                    let [xs, ys] = map.find(simd, x, first + y, count, &mut points);
+                    let mut moved = u128::MAX >> (CHUNK - count);
+                    if let Some((spots, blend)) = &mut sampler {
+                        let pulled = spots.locate(simd, xs, ys);
+                        if moved & !pulled != 0 {
+                            spots.prefetch_below();
+                            blend.run(simd, spots, out);
+                        }
+                        moved &= pulled;
+                    }
+                    if moved != 0 {
+                        edge.sample(simd, xs, ys, moved, out);
+                    }
+                }
+            }
+        }
+    });
+}
+
+/// Starts to fetch a chunk of the next row. The processor would fetch only while it is being used.
+#[inline(always)]
+fn prefetch_chunk(chunk: &[u8], pixel_bytes: usize, pitch: isize) {
+    for line in (0..CHUNK * pixel_bytes).step_by(CACHE_LINE as usize) {
+        prefetch(chunk, pitch + line as isize);
+    }
+}
+
+pub(super) fn compact_map(simd: Level, coordinates: Coordinates<'_>, dst: &mut RawMat) {
+    let map = PointSource::new(coordinates);
+    RowsMut::<[i16; 3]>::of(dst).par_rows(|y, row| {
+        let mut points = Points::new();
+        for (chunk, out) in row.chunks_mut(CHUNK).enumerate() {
+            let [xs, ys] = map.find(simd, chunk * CHUNK, y, out.len(), &mut points);
+            dispatch!(simd, _simd => {
+                for ((packed, &x), &y) in out.iter_mut().zip(xs).zip(ys) {
+                    *packed = compact(x, y);
+                }
+            });
+        }
+    });
+}
+
+#[inline(always)]
+fn compact(x: f32, y: f32) -> [i16; 3] {
+    let (limit, scale) = (f32::from(i16::MAX), (1 << COMPACT_BITS) as f32);
+    let [column, row] = [x, y].map(|at| nearest_integer((at.clamp(-limit, limit) * scale).into()));
+    let packed = [column >> COMPACT_BITS, row >> COMPACT_BITS, column & 0xff | row << COMPACT_BITS];
+    if x.is_nan() || y.is_nan() { [COMPACT_NAN, 0, 0] } else { packed.map(|part| part as i16) }
+}

@@ -1,0 +1,115 @@
+//! The source point of each output, from a map or as [`FixedWarp`] defines it.
+
+use bytemuck::Pod;
+use fearless_simd::{Level, dispatch};
+use gpumat_core::geometry::{COMPACT_BITS, COMPACT_NAN, Coordinates, FixedWarp};
+
+use super::{CHUNK, prefetch_chunk};
+use crate::rows::Rows;
+
+#[repr(align(64))]
+pub(super) struct Points {
+    x: [f32; CHUNK],
+    y: [f32; CHUNK],
+}
+
+impl Points {
+    pub(super) fn new() -> Self {
+        Self { x: [0.0; CHUNK], y: [0.0; CHUNK] }
+    }
+}
+
+pub(super) enum PointSource<'a> {
+    Planes(Rows<'a, f32>, Rows<'a, f32>),
+    Pairs(Rows<'a, [f32; 2]>),
+    Compact(Rows<'a, [i16; 3]>),
+    /// With what each form gains from a chunk's first pixel to each of the others.
+    Warp(&'a FixedWarp, Box<[[i64; CHUNK]; 3]>),
+}
+
+impl<'a> PointSource<'a> {
+    pub(super) fn new(coordinates: Coordinates<'a>) -> Self {
+        match coordinates {
+            Coordinates::Planes(x, y) => Self::Planes(Rows::of(x), Rows::of(y)),
+            Coordinates::Pairs(points) => Self::Pairs(Rows::of(points)),
+            Coordinates::Compact(points) => Self::Compact(Rows::of(points)),
+            Coordinates::Warp(warp) => {
+                let gains =
+                    |form: [i64; 3]| std::array::from_fn(|x| form[0].wrapping_mul(x as i64));
+                Self::Warp(warp, Box::new(warp.forms.map(gains)))
+            }
+        }
+    }
+
+    /// The x and the y of `count` outputs from (`x`, `y`) on, and then of any points.
+    #[inline(always)]
+    pub(super) fn find<'b>(
+        &'b self,
+        simd: Level,
+        x: usize,
+        y: usize,
+        count: usize,
+        points: &'b mut Points,
+    ) -> [&'b [f32; CHUNK]; 2] {
+        match self {
+            Self::Planes(columns, rows) => {
+                [columns, rows].into_iter().for_each(|map| prefetch_below(map, x, y))
+            }
+            Self::Pairs(pairs) => prefetch_below(pairs, x, y),
+            Self::Compact(packed) => prefetch_below(packed, x, y),
+            Self::Warp(..) => {}
+        }
+        if let Self::Planes(columns, rows) = self
+            && let [Some(xs), Some(ys)] = [columns, rows].map(|map| map.row(y)[x..].first_chunk())
+        {
+            return [xs, ys];
+        }
+        dispatch!(simd, _simd => self.write(x, y, count, points));
+        [&points.x, &points.y]
+    }
+
+    #[inline(always)]
+    fn write(&self, x: usize, y: usize, count: usize, points: &mut Points) {
+        let each = points.x.iter_mut().zip(&mut points.y);
+        match self {
+            Self::Planes(columns, rows) => {
+                let stored = columns.row(y)[x..][..count].iter().zip(&rows.row(y)[x..]);
+                each.zip(stored).for_each(|((x, y), stored)| (*x, *y) = (*stored.0, *stored.1));
+            }
+            Self::Pairs(pairs) => {
+                each.zip(&pairs.row(y)[x..][..count]).for_each(|((x, y), pair)| [*x, *y] = *pair);
+            }
+            Self::Compact(packed) => {
+                for ((x, y), &[column, row, fractions]) in each.zip(&packed.row(y)[x..][..count]) {
+                    let join = |whole: i16, fraction: i16| {
+                        f32::from(whole) + f32::from(fraction & 0xff) / (1 << COMPACT_BITS) as f32
+                    };
+                    *x = if column == COMPACT_NAN { f32::NAN } else { join(column, fractions) };
+                    *y = join(row, fractions >> COMPACT_BITS);
+                }
+            }
+            Self::Warp(warp, gains) => {
+                let starts =
+                    warp.forms.map(|form| form[0] * x as i64 + form[1] * y as i64 + form[2]);
+                // Only points past the end of the row can wrap.
+                let form = |form: usize, i: usize| starts[form].wrapping_add(gains[form][i]) as f32;
+                let mut reciprocals = [1.0 / FixedWarp::AFFINE_W as f32; CHUNK];
+                if !warp.is_affine() {
+                    for (i, reciprocal) in reciprocals.iter_mut().enumerate() {
+                        let w = form(2, i);
+                        *reciprocal = if w == 0.0 { f32::NAN } else { 1.0 / w };
+                    }
+                }
+                for (i, reciprocal) in reciprocals.into_iter().enumerate() {
+                    points.x[i] = form(0, i) * reciprocal * warp.scale;
+                    points.y[i] = form(1, i) * reciprocal * warp.scale;
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn prefetch_below<T: Pod>(map: &Rows<'_, T>, x: usize, y: usize) {
+    prefetch_chunk(bytemuck::cast_slice(&map.row(y)[x..]), size_of::<T>(), map.pitch());
+}

@@ -1,0 +1,159 @@
+//! Source rows are blended horizontally into a ring, and each output row is a blend of the ring's.
+
+mod horizontal;
+mod nearest;
+mod plain;
+mod shuffles;
+mod vertical;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use gpumat_core::geometry::{ResizeFilter, ResizePlan, Taps};
+use gpumat_core::{RawMat, Result};
+use horizontal::{BATCH, Horizontal};
+use nearest::Nearest;
+
+use crate::memory::check_available;
+use crate::rows::{Rows, RowsMut};
+
+/// A stream's last few resizes, the latest first, so that a video loop prepares each once.
+#[derive(Default)]
+pub(crate) struct RecentResizes(Mutex<Vec<(ResizePlan, Arc<Prepared>)>>);
+
+impl RecentResizes {
+    pub(super) fn prepared(&self, simd: Level, plan: &ResizePlan) -> Arc<Prepared> {
+        const KEPT: usize = 8;
+        let mut recent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let prepared = match recent.iter().position(|(known, _)| known == plan) {
+            Some(index) => recent.remove(index).1,
+            None => Arc::new(Prepared::new(dispatch!(simd, simd => vector_bytes(simd)), plan)),
+        };
+        recent.truncate(KEPT - 1);
+        recent.insert(0, (*plan, prepared.clone()));
+        prepared
+    }
+}
+
+fn vector_bytes<S: Simd>(_: S) -> usize {
+    S::u8s::LEN
+}
+
+pub(super) enum Prepared {
+    Nearest(Nearest),
+    Blend(Horizontal, RowTaps),
+    Plain,
+}
+
+impl Prepared {
+    fn new(vector_bytes: usize, plan: &ResizePlan) -> Self {
+        // The vertical blend divides exactly up to here.
+        const MAX_DIVISOR: u64 = 1 << 32;
+        // Longer sums of f32 could lose more than 1e-5.
+        const MAX_FLOAT_TAPS: usize = 256;
+        let taps = plan.columns.tap_count().max(plan.rows.tap_count());
+        if plan.filter() == ResizeFilter::Nearest {
+            Self::Nearest(Nearest::new(vector_bytes, plan))
+        } else if plan.is_vertical_first()
+            || !plan.has_narrow_rows()
+            || plan.rounding().divisor > MAX_DIVISOR
+            || plan.depth().is_float() && taps > MAX_FLOAT_TAPS
+        {
+            Self::Plain
+        } else {
+            Self::Blend(Horizontal::new(vector_bytes, plan), RowTaps::new(plan))
+        }
+    }
+
+    pub(super) fn run(
+        &self,
+        simd: Level,
+        src: &RawMat,
+        plan: &ResizePlan,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        let cost = src.size().area().div_ceil(dst.size().area());
+        let src_rows = Rows::<u8>::of(src);
+        match self {
+            Self::Nearest(nearest) => RowsMut::of(dst).par_bands(1, |first, band| {
+                dispatch!(simd, simd => nearest.copy_band(simd, src_rows, plan, first, band));
+            }),
+            Self::Blend(horizontal, rows) => {
+                let ring_bytes = 4 * horizontal.row_words() * rows.ring_length;
+                check_available(ring_bytes * rayon::current_num_threads().min(dst.height()))?;
+                RowsMut::of(dst).par_bands(2 * cost, |first, band| {
+                    blend_band(simd, horizontal, rows, src_rows, plan, first, band);
+                });
+            }
+            Self::Plain => plain::resize(src, plan, dst)?,
+        }
+        Ok(())
+    }
+}
+
+/// The vertical taps that have a weight.
+pub(super) struct RowTaps {
+    /// The source rows that any output needs, in order.
+    needed: Vec<u32>,
+    /// Each output's places in `needed`, and their weights.
+    outputs: Vec<Vec<(u32, i32)>>,
+    ring_length: usize,
+}
+
+impl RowTaps {
+    fn new(plan: &ResizePlan) -> Self {
+        let (taps, last) =
+            (Taps::replicating(&plan.rows, plan.rows.tap_count()), plan.rows.inputs - 1);
+        let weighted = |output| {
+            let taps = (taps.first(output)..).zip(taps.weights(output));
+            taps.filter(|(_, weight)| **weight != 0)
+                .map(|(row, &weight)| (row.clamp(0, last as i32) as u32, weight))
+                .collect()
+        };
+        let mut outputs: Vec<Vec<_>> = (0..plan.rows.outputs).map(weighted).collect();
+        let mut needed: Vec<_> = outputs.iter().flatten().map(|tap| tap.0).collect();
+        needed.sort_unstable();
+        needed.dedup();
+        for (row, _) in outputs.iter_mut().flatten() {
+            *row = needed.partition_point(|other| other < row) as u32;
+        }
+        Self { needed, outputs, ring_length: (taps.count() + BATCH - 1).next_multiple_of(BATCH) }
+    }
+}
+
+fn blend_band(
+    simd: Level,
+    horizontal: &Horizontal,
+    rows: &RowTaps,
+    src: Rows<'_, u8>,
+    plan: &ResizePlan,
+    first: usize,
+    mut band: RowsMut<'_, u8>,
+) {
+    const LINE_WORDS: usize = 16;
+    let (outputs, row_words) = (&rows.outputs[first..][..band.height()], horizontal.row_words());
+    let mut memory = vec![0_i32; rows.ring_length * row_words + LINE_WORDS];
+    let skipped = memory.as_ptr().align_offset(4 * LINE_WORDS).min(LINE_WORDS);
+    let ring = &mut memory[skipped..];
+    let start = outputs.iter().map(|taps| taps[0].0 as usize).min().unwrap_or(0);
+    let slot = |place: usize| (place - start) % rows.ring_length * row_words;
+    let (finish, mut next, mut slots) = (vertical::Finish::new(plan), start, Vec::new());
+    let mut padding = horizontal.padding();
+    for (y, taps) in outputs.iter().enumerate() {
+        while next <= taps[taps.len() - 1].0 as usize {
+            let row = |index: usize| rows.needed[(next + index).min(rows.needed.len() - 1)];
+            let batch = std::array::from_fn(|index| src.row(row(index) as usize));
+            horizontal.blend(
+                simd,
+                batch,
+                &mut padding,
+                &mut ring[slot(next)..][..BATCH * row_words],
+            );
+            next += BATCH;
+        }
+        slots.clear();
+        slots.extend(taps.iter().map(|&(place, weight)| (slot(place as usize), weight)));
+        finish.blend(simd, ring, &slots, band.row(y));
+    }
+}

@@ -1,0 +1,179 @@
+//! Blends rows that were blended horizontally, and rounds the sums to the depth.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use gpumat_core::Depth;
+use gpumat_core::geometry::ResizePlan;
+
+use crate::geometry::{load_words, lowering_bit, nearest_integer};
+
+/// The vectors of sums that are made together. For u8 they narrow to one.
+const VECTORS: usize = 4;
+/// The values in that many of the widest vectors.
+const CHUNK: usize = 64;
+
+/// Where a row starts in the ring, and its weight.
+type Tap = (usize, i32);
+
+#[derive(Clone, Copy)]
+enum Rule {
+    Coarse,
+    Shift(u32),
+    Divide(i32),
+    /// For sums that do not fit an i32.
+    DivideWide(f64),
+    Float,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Finish {
+    rule: Rule,
+    depth: Depth,
+}
+
+impl Finish {
+    pub(super) fn new(plan: &ResizePlan) -> Self {
+        let rounding = plan.rounding();
+        let rule = match rounding.divisor {
+            _ if plan.depth().is_float() => Rule::Float,
+            _ if rounding.is_coarse => Rule::Coarse,
+            divisor if !plan.has_narrow_sums() => Rule::DivideWide(divisor as f64),
+            divisor if divisor.is_power_of_two() => Rule::Shift(divisor.ilog2()),
+            divisor => Rule::Divide(divisor as i32),
+        };
+        Self { rule, depth: plan.depth() }
+    }
+
+    pub(super) fn blend(self, simd: Level, ring: &[i32], taps: &[Tap], out: &mut [u8]) {
+        if let Rule::Coarse = self.rule {
+            let rows = [taps[0], taps.get(1).copied().unwrap_or((0, 0))];
+            let rows =
+                rows.map(|(start, weight)| (bytemuck::cast_slice(&ring[start..]), weight as u16));
+            return dispatch!(simd, _simd => blend_coarsely(rows, out));
+        }
+        let (bytes, mut spare) = (self.depth.bytes(), [0; 4 * CHUNK]);
+        let (whole, rest) = out.split_at_mut(out.len() / (bytes * CHUNK) * (bytes * CHUNK));
+        let parts = [(&ring[whole.len() / bytes..], &mut spare[..bytes * CHUNK]), (ring, whole)];
+        for (ring, out) in parts.into_iter().skip(rest.is_empty().into()) {
+            dispatch!(simd, simd => match *taps {
+                [a, b] => self.blend_chunks(simd, ring, &[a, b], out),
+                [a, b, c, d] => self.blend_chunks(simd, ring, &[a, b, c, d], out),
+                _ => self.blend_chunks(simd, ring, taps, out),
+            });
+        }
+        rest.copy_from_slice(&spare[..rest.len()]);
+    }
+
+    #[inline(always)]
+    fn blend_chunks<S: Simd>(self, simd: S, ring: &[i32], taps: &[Tap], out: &mut [u8]) {
+        let values = VECTORS * S::i32s::LEN;
+        let groups = out.chunks_exact_mut(values * self.depth.bytes()).zip((0..).step_by(values));
+        match self.rule {
+            Rule::Shift(bits) => {
+                let shift = S::i32s::splat(simd, bits as i32);
+                for (out, x) in groups {
+                    let mut levels = integer_sums(simd, ring, x, taps, 1 << (bits - 1));
+                    for level in &mut levels {
+                        *level >>= shift;
+                    }
+                    self.store::<S>(levels, out);
+                }
+            }
+            Rule::Divide(divisor) => {
+                let least = if self.depth == Depth::U8 { 0 } else { -0x8000 };
+                // Low enough that each quotient is right or one short.
+                let reciprocal = (1.0 - 1.0 / (1 << 21) as f32) / divisor as f32;
+                for (out, x) in groups {
+                    let mut levels =
+                        integer_sums(simd, ring, x, taps, divisor / 2 - least * divisor);
+                    for sum in &mut levels {
+                        let quotient: S::i32s = (sum.to_float::<S::f32s>() * reciprocal).to_int();
+                        let is_right = (*sum - quotient * divisor - divisor) >> 31;
+                        *sum = quotient + is_right + (1 + least);
+                    }
+                    self.store::<S>(levels, out);
+                }
+            }
+            Rule::DivideWide(divisor) => {
+                for (out, x) in groups {
+                    let quotients = wide_quotients::<S>(&ring[x..], taps, divisor);
+                    self.store::<S>(integer_sums(simd, &quotients, 0, &[(0, 1)], 0), out);
+                }
+            }
+            Rule::Float | Rule::Coarse => {
+                for (out, x) in groups {
+                    let mut sums = [S::f32s::splat(simd, -0.0); VECTORS];
+                    for &(start, weight) in taps {
+                        let row = &ring[start + x..][..values];
+                        for (index, sum) in sums.iter_mut().enumerate() {
+                            *sum += load_words(simd, row, index).bitcast::<S::f32s>()
+                                * f32::from_bits(weight as u32);
+                        }
+                    }
+                    for (out, sum) in out[..4 * values].chunks_exact_mut(S::u8s::LEN).zip(sums) {
+                        sum.to_bytes().store_slice(out);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Clamps levels to the depth.
+    #[inline(always)]
+    fn store<S: Simd>(self, levels: [S::i32s; VECTORS], out: &mut [u8]) {
+        if self.depth == Depth::U8 {
+            return narrow_to_bytes::<S>(levels).store_slice(out);
+        }
+        for (half, out) in out[..2 * S::u8s::LEN].chunks_exact_mut(S::u8s::LEN).enumerate() {
+            let lowered = levels[2 * half].saturating_narrow(levels[2 * half + 1]);
+            (lowered ^ lowering_bit(self.depth) as i16).to_bytes().store_slice(out);
+        }
+    }
+}
+
+#[inline(always)]
+fn blend_coarsely([(above, upper), (below, lower)]: [(&[u16], u16); 2], out: &mut [u8]) {
+    let part = |value: u16, weight: u16| ((u32::from(value) * u32::from(weight)) >> 16) as u16;
+    for (level, (&above, &below)) in out.iter_mut().zip(above.iter().zip(below)) {
+        *level = ((part(above, upper) + part(below, lower) + 2) >> 2) as u8;
+    }
+}
+
+#[inline(always)]
+fn narrow_to_bytes<S: Simd>([a, b, c, d]: [S::i32s; VECTORS]) -> S::u8s {
+    let low: S::u16s = a.saturating_narrow(b).max(0).bitcast();
+    low.saturating_narrow(c.saturating_narrow(d).max(0).bitcast())
+}
+
+#[inline(always)]
+fn integer_sums<S: Simd>(
+    simd: S,
+    ring: &[i32],
+    x: usize,
+    taps: &[Tap],
+    bias: i32,
+) -> [S::i32s; VECTORS] {
+    let mut sums = [S::i32s::splat(simd, bias); VECTORS];
+    for &(start, weight) in taps {
+        let row = &ring[start + x..][..VECTORS * S::i32s::LEN];
+        for (index, sum) in sums.iter_mut().enumerate() {
+            *sum += load_words(simd, row, index) * weight;
+        }
+    }
+    sums
+}
+
+/// The sums are exact in f64. Adding a quarter makes halves round up.
+#[inline(always)]
+fn wide_quotients<S: Simd>(ring: &[i32], taps: &[Tap], divisor: f64) -> [i32; CHUNK] {
+    let (mut sums, mut quotients, values) = ([0.25; CHUNK], [0; CHUNK], VECTORS * S::i32s::LEN);
+    for &(start, weight) in taps {
+        for (sum, &value) in sums.iter_mut().zip(&ring[start..][..values]) {
+            *sum += f64::from(weight) * f64::from(value);
+        }
+    }
+    for (quotient, sum) in quotients.iter_mut().zip(&sums[..values]) {
+        *quotient = nearest_integer(sum * (1.0 / divisor));
+    }
+    quotients
+}
