@@ -62,6 +62,38 @@ crate::spec::kernels! {
         },
     }
 
+    /// Makes a map invalid, and prefilters and measures the texture of one piece of a row a group.
+    BmPrepare = bm_prepare {
+        group: [256, 1],
+        reads: [left, right],
+        writes: [filtered_left, filtered_right, textures, dst],
+        params: { width: u32, height: u32, columns: u32, cap: i32, texture_window: u32 },
+    }
+
+    /// Matches blocks in one band of one tile of the valid area a group.
+    BmMatch = bm_match {
+        group: [128, 1],
+        reads: [left, right, textures],
+        writes: [dst],
+        constants: [wide] in [[0], [1]],
+        params: {
+            width: u32, first_column: u32, area_width: u32, area_height: u32, runs: u32,
+            band_rows: u32, window: u32, labels: u32, min_disparity: i32, least_texture: u32,
+        },
+    }
+
+    /// Copies a map, and filters the pixels of one colour of a checkerboard.
+    BilateralSweep = bilateral_sweep {
+        group: [32, 8],
+        reads: [src, guide, weights],
+        writes: [dst],
+        constants: [value_bytes] in [[1], [2]],
+        params: {
+            width: u32, height: u32, channels: u32, parity: u32,
+            radius: u32, least_jump: u32, max_steps: u32,
+        },
+    }
+
     /// Finds and counts the connected regions inside each 32×32 tile.
     SpeckleLabel = speckle_label {
         group: [32, 8],
@@ -137,5 +169,14 @@ crate::spec::kernels! {
         writes: [dst],
         constants: [value_bytes, channels] in [[1, 1], [1, 3], [1, 4], [2, 1], [2, 3], [2, 4]],
         params: { width: u32, height: u32, least_w: f32, q: [f32; 16] },
+    }
+
+    /// Looks up 4 disparities a thread in a table of every value.
+    ExportDisparity = export_disparity {
+        group: [64, 4],
+        reads: [src, table],
+        writes: [dst],
+        constants: [result_bytes] in [[1], [2], [4], [8]],
+        params: { width: u32, height: u32, value_bytes: u32 },
     }
 }

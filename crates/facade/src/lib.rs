@@ -46,6 +46,7 @@ pub use gpumat_core::geometry::{
 };
 pub use gpumat_core::matrix::{Flip, PixelValue};
 pub use gpumat_core::stereo::belief::{BpParams, CsbpParams, MessageType};
+pub use gpumat_core::stereo::{BilateralParams, BmParams, BmPrefilter, ColorMap, Palette};
 pub use gpumat_core::stereo::{
     Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SgmParams, SgmPaths, SpeckleParams,
 };
@@ -57,9 +58,9 @@ pub use gpumat_core::{
 };
 pub use matrix::Lut;
 pub use pinned::{Pinned, PinnedMat};
+pub use stereo::{Bm, Score, significant_bits};
 pub use stereo::{Bp, Csbp};
 pub use stereo::{DenseDisparity, DenseParams, Sgm, StereoMatcher};
-pub use stereo::{Score, significant_bits};
 pub use stream::Stream;
 
 #[cfg(doctest)]

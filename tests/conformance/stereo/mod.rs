@@ -1,6 +1,9 @@
 mod belief;
+mod bilateral;
+mod bm;
 mod export;
 mod inputs;
+mod plain_speckles;
 mod refine;
 mod refusals;
 mod reproject;

@@ -2,21 +2,21 @@
 
 use gpumat::{HostMat, MedianParams, Pixel, SgmParams, SgmPaths, Size};
 
-const INVALID: i16 = -32768;
+pub(super) const INVALID: i16 = -32768;
 
-type Point = (i64, i64);
+pub(super) type Point = (i64, i64);
 
 /// The pixel at a point, if that is inside the image.
-fn at<P: Pixel>(image: &HostMat<P>, (x, y): Point) -> Option<P> {
+pub(super) fn at<P: Pixel>(image: &HostMat<P>, (x, y): Point) -> Option<P> {
     image.get(x.try_into().ok()?, y.try_into().ok()?)
 }
 
 /// Every point, in reading order.
-fn points(size: Size) -> impl Iterator<Item = Point> {
+pub(super) fn points(size: Size) -> impl Iterator<Item = Point> {
     (0..size.height as i64).flat_map(move |y| (0..size.width as i64).map(move |x| (x, y)))
 }
 
-fn window(radius: i64, (x, y): Point) -> impl Iterator<Item = Point> {
+pub(super) fn window(radius: i64, (x, y): Point) -> impl Iterator<Item = Point> {
     (-radius..=radius).flat_map(move |dy| (-radius..=radius).map(move |dx| (x + dx, y + dy)))
 }
 
@@ -24,7 +24,7 @@ fn index(size: Size, (x, y): Point) -> usize {
     y as usize * size.width + x as usize
 }
 
-fn map_of(size: Size, value: impl FnMut(Point) -> i16) -> HostMat<i16> {
+pub(super) fn map_of(size: Size, value: impl FnMut(Point) -> i16) -> HostMat<i16> {
     HostMat::from_pixels(points(size).map(value).collect(), size).unwrap()
 }
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::Args;
 use gpumat::demo::Scene;
-use gpumat::{DenseParams, Score, Sgm, SgmParams, Size};
+use gpumat::{ColorMap, DenseParams, Score, Sgm, SgmParams, Size};
 use gpumat_io::{Outputs, check_outputs};
 
 use super::stereo::picture;
@@ -64,7 +64,7 @@ impl Demo {
         let mut outputs = Outputs::new();
         outputs.write(left_path, &scene.left)?;
         outputs.write(right_path, &scene.right)?;
-        outputs.write(picture_path, &picture(&stream, &dense)?)?;
+        outputs.write(picture_path, &picture(&stream, &dense, ColorMap::Hue)?)?;
         outputs.write_disparity(pixels_path, &pixels)?;
         outputs.write_disparity(truth_path, &scene.truth)?;
         outputs.commit()?;

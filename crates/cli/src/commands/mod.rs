@@ -7,6 +7,7 @@ mod dft;
 mod geometry;
 mod matrix;
 mod score;
+mod speckles;
 mod stereo;
 mod transform;
 
@@ -24,6 +25,8 @@ pub enum Command {
     Stereo(Box<stereo::Stereo>),
     /// Compare a disparity map with the truth
     Score(score::Score),
+    /// Remove small regions from an image of u8 or i16
+    Speckles(speckles::Speckles),
     #[command(flatten)]
     Matrix(matrix::Command),
     /// Take the Fourier transform, or draw the spectrum
@@ -42,6 +45,7 @@ impl Command {
             Self::Demo(command) => command.run(device),
             Self::Stereo(command) => command.run(device),
             Self::Score(command) => command.run(),
+            Self::Speckles(command) => command.run(device),
             Self::Matrix(command) => command.run(device),
             Self::Dft(command) => command.run(device),
             Self::Geometry(command) => command.run(device),

@@ -6,7 +6,7 @@ use crate::sandbox::Sandbox;
 const SIZE: (usize, usize) = (61, 23);
 
 /// Faint noise, on which every parameter decides some pixels.
-fn with_colour_pair() -> Sandbox {
+pub fn with_colour_pair() -> Sandbox {
     let sandbox = Sandbox::new();
     for (name, seed) in [("left.png", 1), ("right.png", 2)] {
         let mut image = noise::<[u8; 3]>(SIZE, seed);
@@ -17,7 +17,7 @@ fn with_colour_pair() -> Sandbox {
 }
 
 #[track_caller]
-fn check_equal(sandbox: &Sandbox, options: &str, matcher: &mut dyn StereoMatcher) {
+pub fn check_equal(sandbox: &Sandbox, options: &str, matcher: &mut dyn StereoMatcher) {
     sandbox.run(&format!("stereo left.png right.png --raw -o d.npy {options}"));
     let stream = Device::cpu().stream().unwrap();
     let [left, right] =

@@ -2,6 +2,7 @@
 
 mod belief;
 mod bench;
+mod blocks;
 mod demo;
 mod devices;
 mod dft;

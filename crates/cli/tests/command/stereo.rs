@@ -16,19 +16,19 @@ fn write_pair<P: Pixel>(sandbox: &Sandbox, suffix: &str, pixel: impl Fn(u8) -> P
     }
 }
 
-fn with_pair() -> Sandbox {
+pub fn with_pair() -> Sandbox {
     let sandbox = Sandbox::new();
     write_pair(&sandbox, "", |level| level);
     sandbox
 }
 
 #[track_caller]
-fn matched(sandbox: &Sandbox, arguments: &str) -> HostMat<f32> {
+pub fn matched(sandbox: &Sandbox, arguments: &str) -> HostMat<f32> {
     sandbox.run(&format!("stereo {arguments} -o d.npy"));
     sandbox.read("d.npy").into_typed().unwrap()
 }
 
-fn share_near(map: &HostMat<f32>, disparity: f32) -> f64 {
+pub fn share_near(map: &HostMat<f32>, disparity: f32) -> f64 {
     let near = map.pixels().iter().filter(|value| (**value - disparity).abs() <= 0.5);
     near.count() as f64 / map.size().area() as f64
 }

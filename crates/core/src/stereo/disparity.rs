@@ -1,6 +1,5 @@
 use std::ops::Range;
 
-use crate::color::ChannelOrder;
 use crate::{AsMat, AsMatMut, Depth, Error, Mat, MatRef, MatView, MatViewMut, Rect, Result, Size};
 
 /// The stored value of a pixel that has no disparity.
@@ -54,19 +53,6 @@ impl DisparityScale {
     pub fn step_count(self) -> u32 {
         self.count * self.unit
     }
-
-    /// The colour of each step from the lowest to the end of the range: blue through green to red.
-    #[doc(hidden)]
-    pub fn palette(self, order: ChannelOrder) -> Vec<[u8; 4]> {
-        let steps = self.step_count() as i32;
-        let ramp = |degrees: i32| (255 * degrees.clamp(0, 60) / 60) as u8;
-        let color = |step: i32| {
-            let hue = 240 * (steps - step) / steps;
-            let [a, b, c] = order.arrange([120 - hue, hue.min(240 - hue), hue - 120].map(ramp));
-            [a, b, c, 255]
-        };
-        (0..=steps).map(color).collect()
-    }
 }
 
 /// A disparity map on a device, which knows its unit, its range and its invalid pixels.
@@ -80,8 +66,8 @@ pub struct Disparity<M = Mat<i16>> {
 }
 
 impl<M: AsMat> Disparity<M> {
-    /// Wraps one channel of i16 or u8 values. Only i16 has an invalid value, and only i16 can be
-    /// written by a matcher or a filter.
+    /// Wraps one channel of i16 or u8 values. Only i16 has an invalid value, so only i16 can be
+    /// written by a matcher, or by a filter that removes pixels.
     pub fn new(steps: M, scale: DisparityScale) -> Result<Self> {
         let found = steps.as_mat().pixel_type();
         if found.channels() != 1 || ![Depth::I16, Depth::U8].contains(&found.depth()) {

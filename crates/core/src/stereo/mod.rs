@@ -2,18 +2,25 @@
 
 pub mod belief;
 
+mod bilateral;
+mod bm;
 mod disparity;
+mod export;
+mod palette;
 mod refine;
 mod reproject;
 mod sgm;
 
+pub use bilateral::{BilateralParams, BilateralRule};
+pub use bm::{BmParams, BmPrefilter};
 pub use disparity::{Disparity, DisparityScale, INVALID_DISPARITY};
+pub use export::DisparityExport;
+pub use palette::{ColorMap, Palette};
 pub use refine::{MedianParams, SpeckleParams, check_weighted_median};
 pub use reproject::Reprojection;
 pub use sgm::{SgmParams, SgmPaths};
 
 use crate::backend::Scratch;
-use crate::color::ChannelOrder;
 use crate::{RawMat, Result, Size};
 
 /// A backend's stereo operations. A disparity map has one channel of i16 unless a method says more.
@@ -30,6 +37,30 @@ pub trait StereoOps {
 
     /// The scratch memory that [`Self::sgm`] takes for a pair of this size.
     fn sgm_scratch_bytes(&self, params: &SgmParams, size: Size) -> u64;
+
+    /// Block matching of a grey u8 pair that is not empty. It does not extend the borders.
+    fn bm(
+        &self,
+        params: &BmParams,
+        left: &RawMat,
+        right: &RawMat,
+        dst: &mut RawMat,
+        scratch: &mut Scratch,
+    ) -> Result<()>;
+
+    /// The scratch memory that [`Self::bm`] takes for a pair of this size.
+    fn bm_scratch_bytes(&self, params: &BmParams, size: Size) -> u64;
+
+    /// Copies a u8 or i16 map, and filters the pixels for which x + y has this parity. `guide` has 1,
+    /// 3 or 4 channels of u8.
+    fn bilateral_sweep(
+        &self,
+        rule: &BilateralRule,
+        parity: usize,
+        src: &RawMat,
+        guide: &RawMat,
+        dst: &mut RawMat,
+    ) -> Result<()>;
 
     /// Sets to `invalid` each connected region of up to `max_size` other pixels, in which neighbours
     /// differ by at most `max_step`. The map has fewer than 2³² pixels.
@@ -54,13 +85,13 @@ pub trait StereoOps {
         dst: &mut RawMat,
     ) -> Result<()>;
 
-    /// Looks up each value of a u8 or i16 map in [`DisparityScale::palette`], after taking away
+    /// Looks up each value of a u8 or i16 map in [`Palette::colors`], after taking away
     /// [`DisparityScale::lowest_step`] and clamping. Invalid pixels are opaque black.
     fn color_disparity(
         &self,
         src: &RawMat,
         scale: DisparityScale,
-        order: ChannelOrder,
+        palette: Palette,
         dst: &mut RawMat,
     ) -> Result<()>;
 
@@ -76,4 +107,12 @@ pub trait StereoOps {
     /// The points of a u8 or i16 map, into f32: Z for one channel, X, Y and Z for three, and a 1
     /// after them for four.
     fn reproject(&self, src: &RawMat, q: &Reprojection, dst: &mut RawMat) -> Result<()>;
+
+    /// Looks up each value of a u8 or i16 map in [`DisparityExport::table`].
+    fn export_disparity(
+        &self,
+        src: &RawMat,
+        export: &DisparityExport,
+        dst: &mut RawMat,
+    ) -> Result<()>;
 }

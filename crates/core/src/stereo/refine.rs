@@ -27,8 +27,13 @@ impl SpeckleParams {
 
     /// Checks the map to filter.
     #[doc(hidden)]
-    pub fn check_map(check: Check<'_>, map: &RawMat) -> Result<()> {
-        check.typed("disparity", map, &[Depth::I16], &[1])?;
+    pub fn check_map(
+        check: Check<'_>,
+        argument: &'static str,
+        map: &RawMat,
+        depths: &[Depth],
+    ) -> Result<()> {
+        check.typed(argument, map, depths, &[1])?;
         check.within("the number of pixels", map.size().area(), 0..=u32::MAX as usize)
     }
 }

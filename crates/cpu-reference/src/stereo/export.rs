@@ -1,8 +1,8 @@
-//! A disparity map as colours or as pixels.
+//! A disparity map as colours or as numbers.
 
 use bytemuck::Pod;
-use gpumat_core::color::ChannelOrder;
-use gpumat_core::stereo::{DisparityScale, INVALID_DISPARITY};
+use gpumat_core::RawMat;
+use gpumat_core::stereo::{DisparityScale, INVALID_DISPARITY, Palette};
 
 use crate::rows::{Rows, RowsMut};
 
@@ -11,10 +11,10 @@ const OPAQUE_BLACK: [u8; 4] = [0, 0, 0, 255];
 pub fn color<T: Pod + Into<i16> + Sync>(
     src: Rows<'_, T>,
     scale: DisparityScale,
-    order: ChannelOrder,
+    palette: Palette,
     dst: RowsMut<'_, [u8; 4]>,
 ) {
-    let palette = scale.palette(order);
+    let palette = palette.colors(scale);
     dst.par_rows(|y, row| {
         let (palette, lowest) = (palette.as_slice(), scale.lowest_step());
         for (color, &steps) in row.iter_mut().zip(src.row(y)) {
@@ -37,6 +37,29 @@ pub fn pixels<T: Pod + Into<i16> + Sync>(
         for (pixels, &steps) in row.iter_mut().zip(src.row(y)) {
             let steps: i16 = steps.into();
             *pixels = if steps == INVALID_DISPARITY { invalid } else { f32::from(steps) * step };
+        }
+    });
+}
+
+/// `table` has a pixel of `dst` for each of the 65,536 values.
+pub fn by_table<T: Pod + Into<i16> + Sync>(src: Rows<'_, T>, table: &[u8], dst: &mut RawMat) {
+    match dst.depth().bytes() {
+        1 => look_up::<T, 1>(src, table, dst),
+        2 => look_up::<T, 2>(src, table, dst),
+        4 => look_up::<T, 4>(src, table, dst),
+        _ => look_up::<T, 8>(src, table, dst),
+    }
+}
+
+fn look_up<T: Pod + Into<i16> + Sync, const N: usize>(
+    src: Rows<'_, T>,
+    table: &[u8],
+    dst: &mut RawMat,
+) {
+    RowsMut::<[u8; N]>::of(dst).par_rows(|y, row| {
+        let table = &table.as_chunks().0[..1 << 16];
+        for (result, &steps) in row.iter_mut().zip(src.row(y)) {
+            *result = table[usize::from(steps.into().cast_unsigned())];
         }
     });
 }

@@ -1,4 +1,6 @@
 mod belief;
+mod bilateral;
+mod bm;
 mod export;
 mod fill;
 mod median;
@@ -10,8 +12,10 @@ mod tests;
 mod workspace;
 
 use gpumat_core::backend::Scratch;
-use gpumat_core::color::ChannelOrder;
-use gpumat_core::stereo::{DisparityScale, MedianParams, Reprojection, SgmParams, StereoOps};
+use gpumat_core::stereo::{
+    BilateralRule, BmParams, DisparityExport, DisparityScale, MedianParams, Palette, Reprojection,
+    SgmParams, StereoOps,
+};
 use gpumat_core::{Depth, RawMat, Result, Size};
 
 use crate::device::CpuStream;
@@ -38,6 +42,39 @@ impl StereoOps for CpuStream {
 
     fn sgm_scratch_bytes(&self, params: &SgmParams, size: Size) -> u64 {
         sgm::Plan::new(self.simd, params, size).bytes() as u64
+    }
+
+    fn bm(
+        &self,
+        params: &BmParams,
+        left: &RawMat,
+        right: &RawMat,
+        dst: &mut RawMat,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let plan = bm::Plan::new(self.simd, params, left.size());
+        let memory = workspace::kept(self, scratch, plan.bytes())?;
+        plan.compute([left, right].map(Rows::of), RowsMut::of(dst), memory);
+        Ok(())
+    }
+
+    fn bm_scratch_bytes(&self, params: &BmParams, size: Size) -> u64 {
+        bm::Plan::new(self.simd, params, size).bytes() as u64
+    }
+
+    fn bilateral_sweep(
+        &self,
+        rule: &BilateralRule,
+        parity: usize,
+        src: &RawMat,
+        guide: &RawMat,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        match src.depth() {
+            Depth::U8 => bilateral::sweep::<u8>(self.simd, rule, parity, src, guide, dst),
+            _ => bilateral::sweep::<i16>(self.simd, rule, parity, src, guide, dst),
+        }
+        Ok(())
     }
 
     fn filter_speckles(
@@ -78,12 +115,12 @@ impl StereoOps for CpuStream {
         &self,
         src: &RawMat,
         scale: DisparityScale,
-        order: ChannelOrder,
+        palette: Palette,
         dst: &mut RawMat,
     ) -> Result<()> {
         match src.depth() {
-            Depth::U8 => export::color::<u8>(Rows::of(src), scale, order, RowsMut::of(dst)),
-            _ => export::color::<i16>(Rows::of(src), scale, order, RowsMut::of(dst)),
+            Depth::U8 => export::color::<u8>(Rows::of(src), scale, palette, RowsMut::of(dst)),
+            _ => export::color::<i16>(Rows::of(src), scale, palette, RowsMut::of(dst)),
         }
         Ok(())
     }
@@ -106,6 +143,19 @@ impl StereoOps for CpuStream {
         match src.depth() {
             Depth::U8 => reproject::run::<u8>(self.simd, Rows::of(src), q, dst),
             _ => reproject::run::<i16>(self.simd, Rows::of(src), q, dst),
+        }
+        Ok(())
+    }
+
+    fn export_disparity(
+        &self,
+        src: &RawMat,
+        export: &DisparityExport,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        match src.depth() {
+            Depth::U8 => export::by_table::<u8>(Rows::of(src), &export.table(), dst),
+            _ => export::by_table::<i16>(Rows::of(src), &export.table(), dst),
         }
         Ok(())
     }

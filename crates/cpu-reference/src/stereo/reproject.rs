@@ -28,10 +28,9 @@ fn points<T: Pod + Into<i16> + Sync, P: Pod + Send>(
     keep: impl Fn([f32; 3]) -> P + Sync,
 ) {
     dst.par_rows(|y, row| {
-        let terms =
-            q.rows.map(|[per_x, per_y, per_step, one]| [per_x, per_step, per_y * y as f32 + one]);
         dispatch!(simd, _simd => {
-            let terms = terms;
+            let terms =
+                q.rows.map(|[per_x, per_y, per_d, one]| [per_x, per_d, per_y * y as f32 + one]);
             for (x, (pixel, &steps)) in row.iter_mut().zip(src.row(y)).enumerate() {
                 *pixel = keep(point(&terms, x as i32 as f32, steps.into()));
             }

@@ -3,10 +3,10 @@
 
 use bytemuck::Pod;
 use fearless_simd::Level;
-use gpumat_core::stereo::{MedianParams, SgmParams, SgmPaths};
+use gpumat_core::stereo::{BmParams, MedianParams, SgmParams, SgmPaths};
 use gpumat_core::{HostMat, Pixel, Size};
 
-use super::{median, sgm, speckles};
+use super::{bm, median, sgm, speckles};
 use crate::CpuBackend;
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
@@ -22,15 +22,15 @@ fn rows_mut(mat: &mut HostMat<i16>) -> RowsMut<'_, i16> {
     RowsMut::of_host(mat.as_view_mut().into_dyn())
 }
 
-/// The matched map, that without its speckles, and two medians.
-fn run_all(stream: &CpuStream, params: &SgmParams) -> [Vec<i16>; 4] {
+/// The matched map, that without its speckles, two medians, and the map of block matching.
+fn run_all(stream: &CpuStream, params: &SgmParams) -> [Vec<i16>; 5] {
     let left = HostMat::from_fn(SIZE, hash).unwrap();
     let right =
         HostMat::from_fn(SIZE, |x, y| hash(x + x / 9 + y / 7, y) ^ (hash(y, x) / 4)).unwrap();
     let guide =
         HostMat::from_fn(SIZE, |x, y| [0, 1, 2].map(|c| hash(x + c, y) >> (y / 8))).unwrap();
-    let [mut matched, mut measured, mut sharp, mut soft] =
-        [(); 4].map(|()| HostMat::zeros(SIZE).unwrap());
+    let [mut matched, mut measured, mut sharp, mut soft, mut blocks] =
+        [(); 5].map(|()| HostMat::zeros(SIZE).unwrap());
 
     let plan = sgm::Plan::new(stream.simd, params, SIZE);
     let mut memory = stream.buffer(plan.bytes()).unwrap();
@@ -50,7 +50,16 @@ fn run_all(stream: &CpuStream, params: &SgmParams) -> [Vec<i16>; 4] {
     for (sigma, dst) in [(40.0, &mut sharp), (200.0, &mut soft)] {
         median::filter(stream, &MedianParams { radius: 2, sigma }, inputs, rows_mut(dst)).unwrap();
     }
-    [matched, measured, sharp, soft].map(HostMat::into_pixels)
+
+    // Two levels and a small window make many ties.
+    let pair = [&left, &right]
+        .map(|it| HostMat::from_fn(SIZE, |x, y| it.get(x, y).unwrap() / 128).unwrap());
+    let (disparities, texture_threshold) = (params.disparities, 1.0);
+    let params = BmParams { disparities, window: 3, texture_threshold, ..Default::default() };
+    let plan = bm::Plan::new(stream.simd, &params, SIZE);
+    let mut memory = stream.buffer(plan.bytes()).unwrap();
+    plan.compute(pair.each_ref().map(rows), rows_mut(&mut blocks), memory.bytes_mut());
+    [matched, measured, sharp, soft, blocks].map(HostMat::into_pixels)
 }
 
 fn cases() -> impl Iterator<Item = SgmParams> {

@@ -1,5 +1,7 @@
 mod belief;
+mod bilateral;
 mod bits;
+mod bm;
 mod dense;
 mod export;
 mod matcher;
@@ -11,9 +13,10 @@ mod sgm;
 
 pub use belief::{Bp, Csbp};
 pub use bits::significant_bits;
+pub use bm::Bm;
 pub use dense::{DenseDisparity, DenseParams};
 use gpumat_core::stereo::{Disparity, DisparityScale};
-use gpumat_core::{AsMat, Check, Layout, Pixel, Result, Size};
+use gpumat_core::{AsMat, Check, Layout, MatRef, Pixel, Result, Size};
 pub use matcher::StereoMatcher;
 pub use score::Score;
 pub use sgm::Sgm;
@@ -42,5 +45,27 @@ fn check_output(
     scale: DisparityScale,
 ) -> Result<()> {
     check.exactly("dst", dst.steps().raw(), size, i16::TYPE)?;
-    if dst.scale() == scale { Ok(()) } else { Err(check.invalid("dst", dst.scale(), scale)) }
+    check_output_scale(check, dst.scale(), scale)
+}
+
+fn check_output_scale(
+    check: Check<'_>,
+    found: DisparityScale,
+    scale: DisparityScale,
+) -> Result<()> {
+    if found == scale { Ok(()) } else { Err(check.invalid("dst", found, scale)) }
+}
+
+/// Gives `work` a checked pair as it is if it is grey, and else made grey.
+fn in_grey(
+    stream: &Stream,
+    left: &MatRef,
+    right: &MatRef,
+    work: impl FnOnce(&MatRef, &MatRef) -> Result<()>,
+) -> Result<()> {
+    if left.channels() == 1 {
+        return work(left, right);
+    }
+    let (left, right) = (stream.to_grey(left)?, stream.to_grey(right)?);
+    work(&left, &right)
 }

@@ -1,5 +1,6 @@
 use gpumat_core::stereo::{
-    Disparity, INVALID_DISPARITY, MedianParams, SpeckleParams, check_weighted_median,
+    Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SpeckleParams,
+    check_weighted_median,
 };
 use gpumat_core::{AsMat, AsMatMut, Depth, Element, MatRef, RawMat, Result};
 
@@ -18,8 +19,32 @@ impl Stream {
         let check = self.check("filter_speckles");
         let max_step = params.check(check, disparity.scale())?;
         let map = disparity.steps_mut().raw_mut();
-        SpeckleParams::check_map(check, map)?;
+        SpeckleParams::check_map(check, "disparity", map, &[Depth::I16])?;
         self.ops.filter_speckles(map, INVALID_DISPARITY, params.max_size, max_step)
+    }
+
+    /// [`Self::filter_speckles`] for one channel of plain u8 or i16, whose values count as whole
+    /// pixels. `new_value` stands for invalid: speckles become it, and pixels that hold it join nothing.
+    pub fn filter_speckles_in_image(
+        &self,
+        image: &mut MatRef<impl Element>,
+        new_value: i32,
+        params: &SpeckleParams,
+    ) -> Result<()> {
+        let check = self.check("filter_speckles");
+        let max_step = params.check(check, DisparityScale::new(0, 1, 1)?)?;
+        SpeckleParams::check_map(check, "image", image.raw(), &[Depth::U8, Depth::I16])?;
+        let values = if image.depth() == Depth::U8 { 0..=255 } else { -32768..=32767 };
+        check.within("new_value", new_value, values)?;
+        let filter = |map: &mut RawMat| {
+            self.ops.filter_speckles(map, new_value as i16, params.max_size, max_step)
+        };
+        if image.depth() == Depth::I16 {
+            return filter(image.raw_mut());
+        }
+        let mut wide = self.convert::<i16, _>(image, 1.0, 0.0)?;
+        filter(wide.raw_mut())?;
+        self.convert_into(&wide, 1.0, 0.0, image)
     }
 
     /// Gives each invalid pixel the smaller of the nearest valid disparities to its left and right, in

@@ -2,8 +2,8 @@ use gpumat_core::backend::Scratch;
 use gpumat_core::stereo::{Disparity, DisparityScale, SgmParams};
 use gpumat_core::{Layout, MatRef, MatViewMut, Pixel, Result, Size};
 
-use super::check_output;
 use super::matcher::{StereoMatcher, matcher_methods};
+use super::{check_output, in_grey};
 use crate::{Device, Stream};
 
 /// Semi-global matching of rectified pairs, to a sixteenth of a pixel.
@@ -55,10 +55,8 @@ impl StereoMatcher for Sgm {
         SgmParams::check_pair(check, left.raw(), right.raw())?;
         check_output(check, dst, left.size(), self.scale)?;
         let dst = dst.steps_mut().raw_mut();
-        if left.channels() == 1 {
-            return stream.ops.sgm(&self.params, left.raw(), right.raw(), dst, &mut self.scratch);
-        }
-        let (left, right) = (stream.to_grey(left)?, stream.to_grey(right)?);
-        stream.ops.sgm(&self.params, left.raw(), right.raw(), dst, &mut self.scratch)
+        in_grey(stream, left, right, |left, right| {
+            stream.ops.sgm(&self.params, left.raw(), right.raw(), dst, &mut self.scratch)
+        })
     }
 }

@@ -1,13 +1,17 @@
 mod belief;
+mod bm;
 mod sgm;
 mod speckles;
 
 use gpumat_core::backend::Scratch;
-use gpumat_core::color::ChannelOrder;
-use gpumat_core::stereo::{DisparityScale, MedianParams, Reprojection, SgmParams, StereoOps};
+use gpumat_core::stereo::{
+    BilateralRule, BmParams, DisparityExport, DisparityScale, MedianParams, Palette, Reprojection,
+    SgmParams, StereoOps,
+};
 use gpumat_core::{RawMat, Result, Size};
 use gpumat_kernels::stereo::{
-    ColorDisparity, DisparityToPixels, FillHoles, Reproject, WeightedMedian,
+    BilateralSweep, ColorDisparity, DisparityToPixels, ExportDisparity, FillHoles, Reproject,
+    WeightedMedian,
 };
 
 use crate::launch::bind;
@@ -29,6 +33,48 @@ impl StereoOps for GpuStream {
 
     fn sgm_scratch_bytes(&self, params: &SgmParams, size: Size) -> u64 {
         sgm::Plan::new(params, size, &self.device.limits).scratch_bytes()
+    }
+
+    fn bm(
+        &self,
+        params: &BmParams,
+        left: &RawMat,
+        right: &RawMat,
+        dst: &mut RawMat,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        bm::run(self, params, [left, right], dst, scratch.get())
+    }
+
+    fn bm_scratch_bytes(&self, params: &BmParams, size: Size) -> u64 {
+        bm::scratch_bytes(params, size)
+    }
+
+    fn bilateral_sweep(
+        &self,
+        rule: &BilateralRule,
+        parity: usize,
+        src: &RawMat,
+        guide: &RawMat,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        let key = TableKey::new("bilateral weights", [rule.radius as u64, rule.sigma.to_bits()]);
+        let weights = self.table(key, || rule.weights())?;
+        let kernel = BilateralSweep {
+            src: bind(src),
+            guide: bind(guide),
+            weights: weights.bind(),
+            dst: bind(dst),
+            value_bytes: src.depth().bytes() as u32,
+            width: src.width() as u32,
+            height: src.height() as u32,
+            channels: guide.channels() as u32,
+            parity: parity as u32,
+            radius: rule.radius as u32,
+            least_jump: rule.least_jump,
+            max_steps: rule.max_steps,
+        };
+        self.launch(kernel, [src.width().div_ceil(4), src.height()])
     }
 
     fn filter_speckles(
@@ -77,11 +123,12 @@ impl StereoOps for GpuStream {
         &self,
         src: &RawMat,
         scale: DisparityScale,
-        order: ChannelOrder,
+        palette: Palette,
         dst: &mut RawMat,
     ) -> Result<()> {
-        let key = TableKey::new("disparity palette", [scale.step_count().into(), order as u64]);
-        let palette = self.table(key, || scale.palette(order))?;
+        let key = [scale.step_count().into(), palette.map as u64, palette.order as u64];
+        let palette =
+            self.table(TableKey::new("disparity palette", key), || palette.colors(scale))?;
         let Pieces { groups, row_shift, row_bytes, height } = Pieces::of(dst);
         let kernel = ColorDisparity {
             src: bind(src),
@@ -126,6 +173,26 @@ impl StereoOps for GpuStream {
             height: src.height() as u32,
             least_w: Reprojection::LEAST_W,
             q: bytemuck::cast(q.rows),
+        };
+        self.launch(kernel, [src.width().div_ceil(4), src.height()])
+    }
+
+    fn export_disparity(
+        &self,
+        src: &RawMat,
+        export: &DisparityExport,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        let key = [export.per_step.to_bits(), export.invalid.to_bits(), export.depth as u64];
+        let table = self.table(TableKey::new("disparity export", key), || export.table())?;
+        let kernel = ExportDisparity {
+            src: bind(src),
+            table: table.bind(),
+            dst: bind(dst),
+            result_bytes: export.depth.bytes() as u32,
+            width: src.width() as u32,
+            height: src.height() as u32,
+            value_bytes: src.depth().bytes() as u32,
         };
         self.launch(kernel, [src.width().div_ceil(4), src.height()])
     }

@@ -1,6 +1,7 @@
 //! The cases, one file for each family.
 
 mod belief;
+mod blocks;
 mod color;
 mod dft;
 mod geometry;
@@ -23,6 +24,7 @@ pub fn all(size: Option<Size>, dft_engine: Option<DftEngine>) -> Vec<Case> {
     let mut cases = Cases { size, list: Vec::new() };
     stereo::add(&mut cases);
     belief::add(&mut cases);
+    blocks::add(&mut cases);
     matrix::add(&mut cases);
     geometry::add(&mut cases);
     color::add(&mut cases);

@@ -40,7 +40,7 @@ pub fn add(cases: &mut Cases) {
     }
 }
 
-fn copy_map<P: Element>(
+pub fn copy_map<P: Element>(
     stream: &Stream,
     map: &Disparity<Mat<P>>,
 ) -> gpumat::Result<Disparity<Mat<P>>> {

@@ -1,4 +1,5 @@
 mod belief;
+mod blocks;
 mod outputs;
 mod pair;
 mod params;
@@ -7,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gpumat::Size;
+use gpumat::{ColorMap, Size};
 use outputs::OutputOptions;
 pub use outputs::picture;
 use pair::Pair;
@@ -25,10 +26,21 @@ pub struct Stereo {
     right: PathBuf,
     #[command(flatten)]
     outputs: OutputOptions,
+    /// The colours of a picture: blue to red, or dark violet to yellow with even lightness
+    #[arg(long, value_name = "hue|perceptual", default_value = "hue", value_parser = parse_colors)]
+    colors: ColorMap,
     #[command(flatten)]
     matching: MatchOptions,
     #[command(flatten)]
     dense: DenseOptions,
+}
+
+fn parse_colors(text: &str) -> Result<ColorMap, &'static str> {
+    match text {
+        "hue" => Ok(ColorMap::Hue),
+        "perceptual" => Ok(ColorMap::Perceptual),
+        _ => Err("it must be hue or perceptual"),
+    }
 }
 
 impl Stereo {
@@ -38,8 +50,8 @@ impl Stereo {
         let stream = device.stream()?;
         let prepare = |size, bits| -> gpumat::Result<_> {
             let bits = self.matching.sgm.bits.unwrap_or(bits);
-            let matcher = self.matching.matcher(stream.device(), size, bits)?;
             let dense = self.dense.params(bits);
+            let matcher = self.matching.matcher(stream.device(), size, bits, dense.is_some())?;
             dense.map_or(Ok(()), |dense| dense.check(stream.device(), matcher.scale()))?;
             Ok((matcher, dense))
         };
@@ -61,6 +73,6 @@ impl Stereo {
             let (name, count) = (self.left.display(), matcher.scale().range().len());
             format!("cannot match {name}, which is {}, with --ndisp {count}", left.size())
         })?;
-        self.outputs.write(&stream, &disparity, &measured)
+        self.outputs.write(&stream, &disparity, &measured, self.colors)
     }
 }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use gpumat::{Disparity, HostMat, Mat, Pixel, Stream};
+use gpumat::{ColorMap, Disparity, HostMat, Mat, Pixel, Stream};
 use gpumat_io::{Format, Outputs, check_outputs};
 
 use crate::failure::wrong_call;
@@ -63,13 +63,19 @@ impl OutputOptions {
         Ok(check_outputs(paths)?)
     }
 
-    pub fn write(&self, stream: &Stream, disparity: &Disparity, measured: &Mat<u8>) -> Result<()> {
+    pub fn write(
+        &self,
+        stream: &Stream,
+        disparity: &Disparity,
+        measured: &Mat<u8>,
+        colors: ColorMap,
+    ) -> Result<()> {
         let pixels = || stream.download(&*stream.disparity_to_pixels(disparity)?);
         let mut outputs = Outputs::new();
         for path in &self.output {
             match Content::of(path)? {
                 Content::Pixels => outputs.write_disparity(path, &pixels()?)?,
-                Content::Picture => outputs.write(path, &picture(stream, disparity)?)?,
+                Content::Picture => outputs.write(path, &picture(stream, disparity, colors)?)?,
             }
         }
         if let Some(path) = &self.kitti_png {
@@ -83,8 +89,12 @@ impl OutputOptions {
 }
 
 /// The colour picture without its alpha, which is opaque everywhere and which JPEG cannot hold.
-pub fn picture(stream: &Stream, disparity: &Disparity) -> Result<HostMat<[u8; 3]>> {
-    let rgba = stream.download(&stream.color_disparity(disparity)?)?;
+pub fn picture(
+    stream: &Stream,
+    disparity: &Disparity,
+    colors: ColorMap,
+) -> Result<HostMat<[u8; 3]>> {
+    let rgba = stream.download(&stream.color_disparity_with(disparity, colors)?)?;
     let rgb = rgba.pixels().iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
     Ok(HostMat::from_pixels(rgb, rgba.size())?)
 }

@@ -2,11 +2,12 @@
 
 use clap::{Args, ValueEnum};
 use gpumat::{
-    Bp, BpParams, Csbp, CsbpParams, DenseParams, Device, MedianParams, Sgm, SgmParams, SgmPaths,
-    Size, SpeckleParams, StereoMatcher,
+    Bm, BmParams, Bp, BpParams, Csbp, CsbpParams, DenseParams, Device, MedianParams, Sgm,
+    SgmParams, SgmPaths, Size, SpeckleParams, StereoMatcher,
 };
 
 use super::belief::BeliefOptions;
+use super::blocks::BlockOptions;
 use crate::failure::wrong_call;
 
 /// The library's name for each parameter that it can refuse, and the option that sets it.
@@ -17,6 +18,9 @@ pub const OPTION_NAMES: &[(&str, &str)] = &[
     ("p2", "--p2"),
     ("uniqueness", "--uniqueness"),
     ("significant_bits", "--bits"),
+    ("window", "--window"),
+    ("cap", "--prefilter-cap"),
+    ("texture_threshold", "--texture-threshold"),
     ("iterations", "--iters"),
     ("levels", "--levels"),
     ("planes", "--planes"),
@@ -33,6 +37,8 @@ pub const OPTION_NAMES: &[(&str, &str)] = &[
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Method {
     Sgm,
+    /// Block matching, for 8-bit images
+    Bm,
     /// Hierarchical belief propagation, for 8-bit images
     Bp,
     /// Constant-space belief propagation, for 8-bit images
@@ -45,7 +51,8 @@ pub struct MatchOptions {
     /// The matcher: sgm is semi-global matching
     #[arg(long, value_enum, default_value = "sgm")]
     method: Method,
-    /// How many disparities to try: up to 512 for sgm, else 2048 [default: 128, and 64 for bp]
+    /// How many disparities to try: up to 512 for sgm, 1024 for bm, else 2048 [default: 128, and 64
+    /// for bm and bp]
     #[arg(long, value_name = "N")]
     ndisp: Option<usize>,
     /// The least disparity to try, which may be negative
@@ -54,14 +61,17 @@ pub struct MatchOptions {
     #[command(flatten)]
     pub sgm: SgmOptions,
     #[command(flatten)]
+    blocks: BlockOptions,
+    #[command(flatten)]
     belief: BeliefOptions,
 }
 
 impl MatchOptions {
     /// Refuses an option that the method would ignore.
     pub fn check(&self) -> anyhow::Result<()> {
-        let owners: [(&[_], &[_], _); 3] = [
+        let owners: [(&[_], &[_], _); 4] = [
             (&self.sgm.changed(), &[Method::Sgm], "sgm"),
+            (&self.blocks.given(), &[Method::Bm], "bm"),
             (&self.belief.shared(), &[Method::Bp, Method::Csbp], "bp or csbp"),
             (&self.belief.of_csbp(), &[Method::Csbp], "csbp"),
         ];
@@ -71,6 +81,9 @@ impl MatchOptions {
                 return Err(wrong_call(format_args!("{option} needs --method {names}")));
             }
         }
+        if self.blocks.has_idle_cap() {
+            return Err(wrong_call("--prefilter-cap needs --prefilter xsobel"));
+        }
         Ok(())
     }
 
@@ -79,12 +92,13 @@ impl MatchOptions {
         matches!(self.method, Method::Bp | Method::Csbp)
     }
 
-    /// The matcher for pairs of this size.
+    /// The matcher for pairs of this size, whose map is then made dense or not.
     pub fn matcher(
         &self,
         device: &Device,
         size: Size,
         significant_bits: u32,
+        for_dense: bool,
     ) -> gpumat::Result<Box<dyn StereoMatcher>> {
         let (count, min_disparity) = (|usual| self.ndisp.unwrap_or(usual), self.min_disp);
         Ok(match self.method {
@@ -92,6 +106,11 @@ impl MatchOptions {
                 let params = self.sgm.params(significant_bits);
                 let disparities = count(params.disparities);
                 Box::new(Sgm::new(device, SgmParams { disparities, min_disparity, ..params })?)
+            }
+            Method::Bm => {
+                let params = self.blocks.params(for_dense);
+                let disparities = count(params.disparities);
+                Box::new(Bm::new(device, BmParams { disparities, min_disparity, ..params })?)
             }
             Method::Bp => {
                 let params = self.belief.bp(size);

@@ -150,7 +150,7 @@ pub fn tile_at<T>(values: &[T], start: usize) -> &[T; TILE] {
 
 /// Interleaves `n` vectors into one, keeping the least of every `n` lanes of each.
 #[inline(always)]
-fn fold<S: Simd, V: SimdBase<S>>(vectors: &mut [V]) -> V {
+pub fn fold<S: Simd, V: SimdBase<S>>(vectors: &mut [V]) -> V {
     for level in (0..vectors.len().ilog2()).rev() {
         for index in 0..1 << level {
             let (low, high) = vectors[index].interleave(vectors[index + (1 << level)]);

@@ -9,7 +9,7 @@ mod checkpoints;
 mod codes;
 mod cost;
 mod edges;
-mod lanes;
+pub(super) mod lanes;
 mod path;
 mod sweep;
 mod winner;

@@ -1,0 +1,173 @@
+// bm_match.c explains the sums.
+#include "stereo/disparity.wgsl"
+
+#define BLOCK 8
+#define RUN 8
+#define THREADS GROUP_WIDTH
+#define LEFT_WORDS ((THREADS + 256) / 2)
+#define RIGHT_WORDS ((RUN + 1024 + 256) / 2)
+#define REACH (RUN + BLOCK - 1)
+#define SCALE select(8u, 1u, WIDE == 1)
+
+var<workgroup> left_near: array<u32, LEFT_WORDS>;
+var<workgroup> left_far: array<u32, LEFT_WORDS>;
+var<workgroup> right_near: array<u32, RIGHT_WORDS>;
+var<workgroup> right_far: array<u32, RIGHT_WORDS>;
+var<workgroup> keys: array<u32, THREADS * RUN>;
+var<workgroup> ranks: array<u32, THREADS>;
+
+var<private> products: array<u32, BLOCK>;
+var<private> product_drops: array<u32, (RUN - 1) * BLOCK>;
+var<private> first_squares: u32;
+var<private> square_drops: array<u32, REACH - 1>;
+
+struct Step { first: u32, second: u32, kept: u32, flipped: u32 }
+
+fn step_down(top: u32, index: u32, radius: u32) -> Step {
+    if index < radius { return Step(top + 2 * index, top + 2 * index + 1, ~0u, 0); }
+    if index == radius { return Step(top + 2 * radius, top, 0x00ff00ff, 0); }
+    return Step(top + radius + index, top + index - radius - 1, ~0u, 0xff00ff00);
+}
+
+fn two_columns<B>(rows: Step, x: i32) -> u32 {
+    var word = 0u;
+    UNROLL for (var i = 0u; i < 2; i++) {
+        let column = u32(clamp(x + i32(i), 0, i32(p.width) - 1));
+        word |= (load_u8<B>(ROW(B, rows.first) + column) | (load_u8<B>(ROW(B, rows.second) + column) << 8)) << (16 * i);
+    }
+    return (word ^ 0x80808080) & rows.kept;
+}
+
+fn signed_dot(a: u32, b: u32, sum: u32) -> u32 { return sum + u32(dot4I8Packed(a, b)); }
+
+fn add_squares(sum: u32, values: u32, flipped: u32, kept: u32) -> u32 {
+    return signed_dot((values ^ flipped) & kept, values, signed_dot(flipped & kept, values, sum));
+}
+
+fn move_first_pixel(left_at: u32, right_at: u32, flipped: u32) {
+    var r: array<u32, 5>;
+    UNROLL for (var i = 0u; i < 4; i++) { r[i + 1] = right_near[right_at + i]; }
+    for (var word = 0u; 2 * word < p.window; word++) {
+        UNROLL for (var i = 0u; i < 4; i++) { r[i] = r[i + 1]; }
+        r[4] = right_near[right_at + word + 4];
+        let kept = select(~0u, 0xffffu, 2 * word + 1 == p.window);
+        let l = left_near[left_at + word] & kept;
+        first_squares = add_squares(first_squares, r[0], flipped, kept);
+        UNROLL for (var rank = 0u; rank < BLOCK; rank++) {
+            products[rank] = signed_dot(l, funnel(r[rank / 2], r[rank / 2 + 1], 16 * (rank % 2)), products[rank]);
+        }
+    }
+}
+
+fn corners<NEAR, FAR>(at: u32, column: u32) -> u32 {
+    let near = NEAR[at + column / 2]; let far = FAR[at + column / 2];
+    return select(low_halves(near, far), high_halves(near, far), column % 2 == 1);
+}
+
+fn move_other_pixels(left_at: u32, right_at: u32, flipped: u32) {
+    var r: array<u32, REACH - 1>;
+    UNROLL for (var i = 0u; i < REACH - 1; i++) {
+        r[i] = corners<right_near, right_far>(right_at, i);
+        square_drops[i] = add_squares(square_drops[i], r[i], low_halves(flipped, ~flipped), ~0u);
+    }
+    var surplus = 0u;
+    UNROLL for (var rank = 1u; rank < BLOCK; rank++) {
+        surplus = signed_dot(r[rank - 1], 0x01010000, surplus);
+        products[rank] += surplus;
+    }
+    UNROLL for (var i = 0u; i < RUN - 1; i++) {
+        let l = corners<left_near, left_far>(left_at, i);
+        UNROLL for (var rank = 0u; rank < BLOCK; rank++) {
+            product_drops[BLOCK * i + rank] = signed_dot(l, r[i + rank], product_drops[BLOCK * i + rank]);
+        }
+    }
+}
+
+fn find_least(first_rank: u32) {
+    var squares: array<u32, REACH>;
+    var rest: array<u32, BLOCK>;
+    var digits = 0u;
+    squares[0] = SCALE * first_squares;
+    UNROLL for (var i = 1u; i < REACH; i++) { squares[i] = squares[i - 1] - SCALE * square_drops[i - 1]; }
+    UNROLL for (var rank = 0u; rank < BLOCK; rank++) { rest[rank] = select(rank, 0u, WIDE == 1) - 2 * SCALE * products[rank]; }
+    UNROLL for (var i = 0u; i < RUN; i++) {
+        var least = ~0u; var best = 0u;
+        UNROLL for (var rank = 0u; rank < BLOCK; rank++) {
+            let key = squares[i + rank] + rest[rank];
+            rest[rank] += 2 * SCALE * product_drops[BLOCK * min(i, RUN - 2) + rank];
+#if WIDE == 1
+            let wins = (key < least) & (rank >= first_rank);
+            least = select(least, key, wins);
+            best = select(best, rank, wins);
+#else
+            least = min(least, key);
+#endif
+        }
+        keys[RUN * THREAD_X + i] = least;
+        digits |= best << (4 * i);
+    }
+    if WIDE == 1 { ranks[THREAD_X] = digits; }
+}
+
+fn cheapest_label(blocks: u32, columns: u32) -> u32 {
+    var least = ~0u; var winner = 0u;
+    for (var rival = 0u; rival < blocks; rival++) {
+        let cost = keys[rival * columns + THREAD_X] | (SCALE - 1);
+        winner = select(winner, rival, cost < least);
+        least = min(least, cost);
+    }
+    let at = winner * columns + THREAD_X;
+#if WIDE == 1
+    let rank = ranks[at / RUN] >> (4 * (at % RUN));
+#else
+    let rank = keys[at];
+#endif
+    return BLOCK * winner + BLOCK - 1 - rank % BLOCK;
+}
+
+fn bm_match() {
+    let blocks = (p.labels + BLOCK - 1) / BLOCK; let block = THREAD_X / p.runs; let run = THREAD_X % p.runs;
+    let columns = RUN * p.runs; let radius = p.window / 2;
+    let top = GROUP_Y * p.band_rows; let steps = radius + min(p.band_rows, p.area_height - top);
+    let left_x = p.first_column + GROUP_X * columns;
+    let right_x = i32(left_x) - p.min_disparity - i32(BLOCK * blocks - 1);
+    let left_words = (columns + (p.window & ~7u)) / 2; let right_words = left_words + BLOCK / 2 * blocks;
+    let left_at = RUN / 2 * run; let right_at = left_at + BLOCK / 2 * (blocks - 1 - block);
+    let first_rank = max(BLOCK * (block + 1), p.labels) - p.labels;
+    let has_pixel = THREAD_X < columns && GROUP_X * columns + THREAD_X < p.area_width;
+
+    first_squares = 128 * 128 * p.window * p.window;
+    UNROLL for (var rank = 0u; rank < BLOCK; rank++) { products[rank] = select(0u, 1u << 27, WIDE == 0 && rank < first_rank); }
+    var slopes = 0u;
+
+    for (var index = 0u; index < steps; index++) {
+        let rows = step_down(top, index, radius);
+        if has_pixel && p.least_texture > 0 {
+            let at = 4 * (left_x + THREAD_X);
+            let second = select(load_u32<textures>(ROW(textures, rows.second) + at), 0u, index == radius);
+            slopes += load_u32<textures>(ROW(textures, rows.first) + at) + select(second, 0 - second, rows.flipped != 0);
+        }
+        for (var word = THREAD_X; word < right_words; word += THREADS) {
+            right_near[word] = two_columns<right>(rows, right_x + i32(2 * word));
+            right_far[word] = two_columns<right>(rows, right_x + i32(2 * word + p.window));
+            let left_word = right_words - 1 - word;
+            if left_word < left_words {
+                left_near[left_word] = two_columns<left>(rows, i32(left_x + 2 * left_word)) ^ rows.flipped;
+                left_far[left_word] = two_columns<left>(rows, i32(left_x + 2 * left_word + p.window)) ^ ~rows.flipped;
+            }
+        }
+        group_barrier();
+
+        if block < blocks {
+            move_first_pixel(left_at, right_at, rows.flipped);
+            move_other_pixels(left_at, right_at, rows.flipped);
+            if index >= radius { find_least(first_rank); }
+        }
+        group_barrier();
+
+        if has_pixel && index >= radius {
+            let disparity = p.min_disparity + i32(cheapest_label(blocks, columns));
+            store_i16<dst>(ROW(dst, top + index) + 2 * (left_x + radius + THREAD_X), select(disparity, INVALID, slopes < p.least_texture));
+        }
+    }
+}
