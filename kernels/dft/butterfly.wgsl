@@ -31,7 +31,7 @@ fn eighth_turn(a: vec2f) -> vec2f { return 0.707106781 * (a + times_minus_i(a));
 const SIXTEENTH = vec2f(0.923879533, -0.382683432);
 const THREE_SIXTEENTHS = vec2f(0.382683432, -0.923879533);
 
-fn butterfly<R>() {
+fn butterfly_of<R>() {
 #if R <= 5
     small_butterfly<R, 1>(0);
 #elif R == 15
@@ -56,10 +56,16 @@ fn butterfly<R>() {
 #endif
 }
 
-fn twiddle<R>(w: vec2f, w4: vec2f) {
+#define RADIX(R) case R: { butterfly_of<R>(); }
+
+fn butterfly(radix: u32) {
+    switch radix { RADIX(2) RADIX(3) RADIX(4) RADIX(5) RADIX(8) RADIX(15) RADIX(16) default: {} }
+}
+
+fn twiddle<FROM, TO>(w: vec2f, w4: vec2f) {
     let w2 = times(w, w); let w8 = times(w4, w4);
     let low = array(w, w, w2, times(w2, w)); let high = array(w4, w4, w8, times(w8, w4));
-    UNROLL for (var i = 1; i < R; i++) {
+    UNROLL for (var i = max(FROM, 1); i < TO; i++) {
         v[i] = times(v[i], select(select(times(high[i / 4], low[i % 4]), high[i / 4], i % 4 == 0), low[i % 4], i < 4));
     }
 }

@@ -5,6 +5,11 @@ DEVICE u32 rolled(u32 index, u32 length, u32 shift, u32 reversed) {
     return moved >= length ? moved - length : moved;
 }
 
+// Even a product with 1 can change a NaN's bits, and compilers turn a plain choice into that product.
+DEVICE f32 scaled_or_kept(const Params p, f32 value) {
+    return as_float((as_uint(value * p.scale) & p.scaled_bits) | (as_uint(value) & ~p.scaled_bits));
+}
+
 KERNEL(dft_roll) {
     u32 x = GLOBAL_X, top = THREAD_ROWS * GLOBAL_Y;
     if (x >= p.size[0]) return;
@@ -19,8 +24,7 @@ KERNEL(dft_roll) {
     }
     UNROLL for (int i = 0; i < THREAD_ROWS; i++) {
         if (top + i >= p.size[1]) return;
-        // Even a product with 1 can change a NaN's bits.
-        Complex value = p.scale == 1.0f ? values[i] : scaled(values[i], p.scale);
+        Complex value = make_float2(scaled_or_kept(p, values[i].x), scaled_or_kept(p, values[i].y));
         if (p.channels == 2) store_complex(TARGET(dst), x, top + i, value);
         else ROW_OF(f32, TARGET(dst), top + i)[x] = value.x;
     }

@@ -21,7 +21,8 @@ fn dft_roll() {
     }
     UNROLL for (var i = 0u; i < THREAD_ROWS; i++) {
         if top + i >= p.size[1] { return; }
-        let value = select(bitcast<vec2u>(bitcast<vec2f>(values[i]) * p.scale), values[i], p.scale == 1);
+        let product = bitcast<vec2u>(bitcast<vec2f>(values[i]) * p.scale);
+        let value = (product & vec2(p.scaled_bits)) | (values[i] & vec2(~p.scaled_bits));
         let at = ROW(dst, top + i) + 4 * p.channels * x;
         store_u32<dst>(at, value.x);
         if p.channels == 2 { store_u32<dst>(at + 4, value.y); }

@@ -46,7 +46,7 @@ crate::spec::kernels! {
         writes: [dst],
         params: {
             src_size: [u32; 2], src_channels: u32, size: [u32; 2], channels: u32,
-            shift: [u32; 2], reversed: u32, scale: f32,
+            shift: [u32; 2], reversed: u32, scaled_bits: u32, scale: f32,
         },
     }
 

@@ -69,6 +69,7 @@ impl<'a> Surface<'a> {
             channels: dst.pixel_type.channels() as u32,
             shift: roll.shift.map(|shift| shift as u32),
             reversed: roll.reversed.into(),
+            scaled_bits: if scale == 1.0 { 0 } else { u32::MAX },
             scale,
         };
         stream.launch(kernel, threads(dst.size))
