@@ -57,7 +57,13 @@ impl CpuFilter {
             inverse.process_with_scratch(line, scratch);
         };
         let lengths = [forward.len(), scratch];
-        for_each_column(Source::Top(src.height()), halves.top(size.height)?, lengths, convolve);
+        for_each_column(
+            stream.simd,
+            Source::Top(src.height()),
+            halves.top(size.height)?,
+            lengths,
+            convolve,
+        );
         row_fft::to_real(&*self.to_real, halves.top(height)?.as_rows(), 1.0, RowsMut::of(dst));
         Ok(())
     }

@@ -2,6 +2,7 @@ mod columns;
 mod filter;
 mod plan;
 mod row_fft;
+mod turn;
 
 use std::any::Any;
 
@@ -12,10 +13,29 @@ use gpumat_core::{Complex, RawMat, Result, Size};
 
 use self::filter::CpuFilter;
 use self::plan::CpuPlan;
+use crate::cache::CACHE_LINE;
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
 
 type Point = Complex<f32>;
+
+const CACHE_LINE_POINTS: usize = CACHE_LINE as usize / size_of::<Point>();
+
+/// Points that start on a cache line, so that no vector straddles two.
+struct Aligned(Vec<Point>);
+
+impl Aligned {
+    fn new(length: usize) -> Self {
+        Self(bytemuck::zeroed_vec(length + CACHE_LINE_POINTS))
+    }
+
+    fn points(&mut self) -> &mut [Point] {
+        let skipped =
+            self.0.as_ptr().addr().wrapping_neg() / size_of::<Point>() % CACHE_LINE_POINTS;
+        let length = self.0.len() - CACHE_LINE_POINTS;
+        &mut self.0[skipped..][..length]
+    }
+}
 
 impl DftOps for CpuStream {
     fn plan_dft(&self, transform: &Transform) -> Result<Option<Box<dyn Plan>>> {

@@ -67,22 +67,26 @@ impl CpuPlan {
             }
             RowFft::ToReal(fft) => {
                 let mut halves = Scratch::new(stream, src.size())?;
-                self.transform_columns(Source::Other(Rows::of(src)), halves.top(src.height())?);
+                self.transform_columns(
+                    stream,
+                    Source::Other(Rows::of(src)),
+                    halves.top(src.height())?,
+                );
                 let halves = halves.top(src.height())?;
                 row_fft::to_real(&**fft, halves.as_rows(), self.scale, RowsMut::of(dst));
                 return Ok(());
             }
         }
         if self.columns.is_some() {
-            self.transform_columns(Source::Top(dst.height()), RowsMut::of(dst));
+            self.transform_columns(stream, Source::Top(dst.height()), RowsMut::of(dst));
         }
         Ok(())
     }
 
-    fn transform_columns(&self, src: Source<'_>, dst: RowsMut<'_, Point>) {
+    fn transform_columns(&self, stream: &CpuStream, src: Source<'_>, dst: RowsMut<'_, Point>) {
         let Some(fft) = &self.columns else { return };
         let lengths = [fft.len(), fft.get_inplace_scratch_len()];
-        for_each_column(src, dst, lengths, |_, line, scratch| {
+        for_each_column(stream.simd, src, dst, lengths, |_, line, scratch| {
             fft.process_with_scratch(line, scratch)
         });
     }

@@ -2,11 +2,11 @@
 
 use std::ops::Mul;
 
-use bytemuck::{Pod, zeroed_vec};
+use bytemuck::{Pod, cast_slice_mut};
 use realfft::{ComplexToReal, RealToComplex};
 use rustfft::Fft;
 
-use super::Point;
+use super::{Aligned, Point};
 use crate::rows::{Rows, RowsMut};
 
 /// About how many times slower than a copy a transform is.
@@ -26,10 +26,10 @@ pub(super) fn complex(
     dst: RowsMut<'_, Point>,
 ) {
     dst.par_bands(COST, |first, mut band| {
-        let mut scratch = zeroed_vec(fft.get_inplace_scratch_len());
+        let mut scratch = Aligned::new(fft.get_inplace_scratch_len());
         for y in 0..band.height() {
             load(src, first + y, scale, band.row(y));
-            fft.process_with_scratch(band.row(y), &mut scratch);
+            fft.process_with_scratch(band.row(y), scratch.points());
         }
     });
 }
@@ -41,10 +41,11 @@ pub(super) fn from_real(
     dst: RowsMut<'_, Point>,
 ) {
     dst.par_bands(COST, |first, mut band| {
-        let (mut line, mut scratch) = (fft.make_input_vec(), fft.make_scratch_vec());
+        let [mut line, mut scratch] = [fft.complex_len(), fft.get_scratch_len()].map(Aligned::new);
+        let line = &mut cast_slice_mut(line.points())[..fft.len()];
         for y in 0..band.height() {
-            load(src, first + y, scale, &mut line);
-            fft.process_with_scratch(&mut line, band.row(y), &mut scratch)
+            load(src, first + y, scale, line);
+            fft.process_with_scratch(line, band.row(y), scratch.points())
                 .expect("the lengths are the plan's");
         }
     });
@@ -57,19 +58,20 @@ pub(super) fn to_real(
     dst: RowsMut<'_, f32>,
 ) {
     dst.par_bands(COST, |first, mut band| {
-        let (mut line, mut scratch) = (fft.make_input_vec(), fft.make_scratch_vec());
+        let [mut line, mut scratch] = [fft.complex_len(), fft.get_scratch_len()].map(Aligned::new);
+        let line = line.points();
         let mut uncropped = (band.width() < fft.len()).then(|| fft.make_output_vec());
         for y in 0..band.height() {
-            load(src, first + y, scale, &mut line);
+            load(src, first + y, scale, line);
             line[0].im = 0.0;
             if fft.len().is_multiple_of(2) {
                 line[fft.len() / 2].im = 0.0;
             }
             let row = band.row(y);
             fft.process_with_scratch(
-                &mut line,
+                line,
                 uncropped.as_deref_mut().unwrap_or(row),
-                &mut scratch,
+                scratch.points(),
             )
             .expect("the lengths are the plan's, and the ends are real");
             if let Some(uncropped) = &uncropped {
