@@ -1,38 +1,10 @@
 // Values of each depth as f32, and back. A depth is its size and one of these kinds.
+#include "prelude/half.h"
 #include "prelude/piece.h"
 
 #define UNSIGNED 0
 #define SIGNED 1
 #define FLOAT 2
-
-#if NVIDIA_ARCH
-
-DEVICE f32 from_f16(u32 bits) {
-    f32 value;
-    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"((u16)bits));
-    return value;
-}
-
-DEVICE u32 to_f16(f32 value) {
-    u16 bits;
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
-    return bits;
-}
-
-#else
-
-DEVICE f32 from_f16(u32 bits) {
-    u16 stored = bits;
-    return vload_half(0, (const half*)&stored);
-}
-
-DEVICE u32 to_f16(f32 value) {
-    u16 stored;
-    vstore_half_rte(value, 0, (half*)&stored);
-    return stored;
-}
-
-#endif
 
 // Adding it rounds to an integer of up to 22 bits, which then is the sum's low bits.
 #define ROUNDER 12582912.0f

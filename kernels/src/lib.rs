@@ -10,6 +10,7 @@ pub mod belief;
 pub mod color;
 pub mod dft;
 pub mod geometry;
+pub mod histogram;
 pub mod matrix;
 pub mod stereo;
 
@@ -20,6 +21,7 @@ pub use spec::{Kernel, KernelSpec, Param, ParamType};
 pub const FAMILIES: &[&[KernelSpec]] = &[
     matrix::KERNELS,
     color::KERNELS,
+    histogram::KERNELS,
     geometry::KERNELS,
     stereo::KERNELS,
     belief::KERNELS,

@@ -2,7 +2,9 @@
 
 mod color;
 mod dft;
+mod frames;
 mod geometry;
+mod histogram;
 mod matrix;
 mod memory;
 mod stereo;

@@ -14,7 +14,7 @@ Array = NDArray[Any]
 Size = tuple[int, int]
 Call = Callable[[], object]
 
-DEPTHS = {"u8": "uint8", "u16": "uint16", "i16": "int16", "f32": "float32"}
+DEPTHS = {"u8": "uint8", "u16": "uint16", "i16": "int16", "f16": "float16", "f32": "float32"}
 
 
 @cache
@@ -33,7 +33,7 @@ class Inputs:
         sizes = [(int(width), int(height)) for width, height in re.findall(r"(\d+)x(\d+)", size)]
         pixels = [(DEPTHS[depth], int(n)) for depth, n in re.findall(r"(\w\d+)c(\d)", types)]
         disparities = re.search(r" d(\d+)", size)
-        self.scene = scene
+        self.scene, self.types = scene, types
         self.size, self.output_size = sizes[0], sizes[-1]
         self.type, self.output_type = pixels[0], pixels[-1]
         self.disparities = int(disparities[1]) if disparities else 0

@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 import cv2
+import opencv_color
 import opencv_dft
 import opencv_geometry
 import opencv_matrix
@@ -26,6 +27,7 @@ from inputs import Inputs, Setup
 CASES: dict[str, Setup] = {
     **opencv_dft.CASES,
     **opencv_geometry.CASES,
+    **opencv_color.CASES,
     **opencv_matrix.CASES,
     **opencv_stereo.CASES,
 }

@@ -12,6 +12,7 @@ use std::time::Duration;
 use crate::color::ColorOps;
 use crate::dft::DftOps;
 use crate::geometry::GeometryOps;
+use crate::histogram::HistogramOps;
 use crate::interop::Erased;
 use crate::matrix::MatrixOps;
 use crate::stereo::StereoOps;
@@ -55,7 +56,16 @@ pub trait Backend: Any + Send + Sync {
 
 /// A queue of work on one device, with one trait for each family of operations.
 pub trait BackendStream:
-    MatrixOps + ColorOps + GeometryOps + StereoOps + BeliefOps + DftOps + Any + Send + Sync
+    MatrixOps
+    + ColorOps
+    + HistogramOps
+    + GeometryOps
+    + StereoOps
+    + BeliefOps
+    + DftOps
+    + Any
+    + Send
+    + Sync
 {
     /// Allocates memory that the caller will overwrite before anyone reads it.
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>>;

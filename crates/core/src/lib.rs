@@ -5,6 +5,7 @@ pub mod backend;
 pub mod color;
 pub mod dft;
 pub mod geometry;
+pub mod histogram;
 pub mod interop;
 pub mod matrix;
 pub mod stereo;

@@ -6,6 +6,7 @@ mod color;
 mod device;
 mod dft;
 mod geometry;
+mod histogram;
 mod interop;
 mod matrix;
 mod memory;

@@ -27,6 +27,7 @@ mod device;
 mod dft;
 mod event;
 mod geometry;
+mod histogram;
 mod matrix;
 mod pinned;
 mod shaped;
@@ -37,13 +38,16 @@ pub use device::Device;
 pub use dft::{Convolver, ConvolverParams, DftPlan, Shift};
 pub use event::Event;
 pub use gpumat_core::Border;
-pub use gpumat_core::color::ChannelOrder;
+pub use gpumat_core::color::{
+    ChannelOrder, ColorFormat, Fit, Frame, InputMapping, MeanShiftParams, NetworkInput, YuvEncoding,
+};
 pub use gpumat_core::dft::{
     DftEngine, DftKind, DftParams, DftScaling, MAX_DFT_LENGTH, next_fast_length,
 };
 pub use gpumat_core::geometry::{
     Alignment, Interpolation, Map, RemapParams, ResizeFilter, ResizeParams, Transform,
 };
+pub use gpumat_core::histogram::HistogramAxis;
 pub use gpumat_core::matrix::{Flip, PixelValue};
 pub use gpumat_core::stereo::belief::{BpParams, CsbpParams, MessageType};
 pub use gpumat_core::stereo::{BilateralParams, BmParams, BmPrefilter, ColorMap, Palette};

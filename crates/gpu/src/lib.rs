@@ -7,6 +7,7 @@ mod backend;
 mod color;
 mod dft;
 mod geometry;
+mod histogram;
 mod host_memory;
 mod launch;
 mod matrix;

@@ -28,7 +28,7 @@ pub use disparity::read_disparity;
 use error::Cause;
 pub use error::{Error, Result};
 pub use format::Format;
-use gpumat_core::{AsHostView, HostMat};
+use gpumat_core::{AsHostView, HostMat, HostView, Scalar};
 pub use images::{MAX_IMAGE_BYTES, MAX_IMAGE_PIXELS};
 pub use outputs::{Outputs, check_outputs};
 
@@ -60,5 +60,17 @@ fn decode(path: &Path) -> Result<HostMat, Cause> {
 pub fn write(path: impl AsRef<Path>, mat: &(impl AsHostView + ?Sized)) -> Result<()> {
     let mut outputs = Outputs::new();
     outputs.write(path, mat)?;
+    outputs.commit()
+}
+
+/// [`write()`] for one row of values, which in `.npy` has one dimension.
+pub fn write_list<S: Scalar>(path: impl AsRef<Path>, values: &[S]) -> Result<()> {
+    let (path, mut outputs) = (path.as_ref(), Outputs::new());
+    let row = HostView::from_pixels(values, (values.len(), 1)).map_err(Error::writing(path))?;
+    if Format::for_pixels(path, S::TYPE)? != Format::Npy {
+        return write(path, &row);
+    }
+    let shape = [values.len() as u64];
+    outputs.write_with(path, |writer| npy::encode_shaped(writer, row.into_dyn(), &shape))?;
     outputs.commit()
 }

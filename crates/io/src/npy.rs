@@ -78,9 +78,17 @@ pub(crate) fn encode(writer: &mut impl Write, mat: HostView<'_>) -> Result<(), C
     if mat.channels() > 1 && mat.pixel_type() != PixelType::COMPLEX {
         shape.push(mat.channels() as u64);
     }
+    encode_shaped(writer, mat, &shape)
+}
+
+pub(crate) fn encode_shaped(
+    writer: &mut impl Write,
+    mat: HostView<'_>,
+    shape: &[u64],
+) -> Result<(), Cause> {
     let byte_order = if HOST_IS_BIG_ENDIAN { '>' } else { '<' };
     let dtype = DType::Plain(format!("{byte_order}{}", type_code(mat.pixel_type())).parse()?);
-    let options = WriteOptions::new_header_only().dtype(dtype).shape(&shape);
+    let options = WriteOptions::new_header_only().dtype(dtype).shape(shape);
     options.writer(&mut *writer).write_header_only()?;
     Ok(raw::write_rows(writer, mat, 0..mat.height())?)
 }

@@ -5,5 +5,6 @@ pub mod blocks;
 pub mod color;
 pub mod dft;
 pub mod geometry;
+pub mod histogram;
 pub mod matrix;
 pub mod stereo;

@@ -1,10 +1,12 @@
 //! The subcommands. Each is a struct of arguments with a `run` method.
 
 mod border;
+mod color;
 mod demo;
 mod devices;
 mod dft;
 mod geometry;
+mod histogram;
 mod matrix;
 mod score;
 mod speckles;
@@ -33,6 +35,10 @@ pub enum Command {
     Dft(dft::Dft),
     #[command(flatten)]
     Geometry(geometry::Command),
+    #[command(flatten)]
+    Color(color::Command),
+    #[command(flatten)]
+    Histogram(histogram::Command),
     /// List the devices of every backend
     Devices(devices::Devices),
     /// Time the operations beside a plain copy
@@ -49,6 +55,8 @@ impl Command {
             Self::Matrix(command) => command.run(device),
             Self::Dft(command) => command.run(device),
             Self::Geometry(command) => command.run(device),
+            Self::Color(command) => command.run(device),
+            Self::Histogram(command) => command.run(device),
             Self::Devices(command) => command.run(device),
             Self::Bench(command) => command.run(device),
         }

@@ -3,10 +3,12 @@
 mod belief;
 mod bench;
 mod blocks;
+mod color;
 mod demo;
 mod devices;
 mod dft;
 mod geometry;
+mod histogram;
 mod matrix;
 mod sandbox;
 mod score;

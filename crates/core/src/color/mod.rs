@@ -1,4 +1,14 @@
-//! Colour conversions.
+//! Colour conversions, network input and mean shift filtering.
+
+mod format;
+mod frame;
+mod mean_shift;
+mod network;
+
+pub use format::{ColorFormat, YUV_SHIFT, YuvEncoding};
+pub use frame::{Decoding, Frame, Packing};
+pub use mean_shift::MeanShiftParams;
+pub use network::{Fit, InputMapping, NetworkInput, check_network_input};
 
 use crate::{Check, Depth, PixelType, RawMat, Result};
 
@@ -31,6 +41,22 @@ impl ChannelOrder {
 pub trait ColorOps {
     /// Weighs the first three of 3 or 4 channels of u8 or u16, and rounds halves up.
     fn to_grey(&self, src: &RawMat, order: ChannelOrder, dst: &mut RawMat) -> Result<()>;
+
+    /// Converts a frame through RGB.
+    fn convert_color(&self, src: &Frame<'_>, to: ColorFormat, dst: &mut RawMat) -> Result<()>;
+
+    /// Writes three planes of f32 or f16 for each mapping.
+    fn network_input(
+        &self,
+        src: &Frame<'_>,
+        mappings: &[InputMapping],
+        input: &NetworkInput,
+        dst: &mut RawMat,
+    ) -> Result<()>;
+
+    /// Filters an image that is not empty, and has an aligned word for each pixel. `dst` takes its
+    /// first 3 or 4 channels.
+    fn mean_shift(&self, src: &RawMat, params: &MeanShiftParams, dst: &mut RawMat) -> Result<()>;
 
     /// Keeps 8 bits of each u16 value: `min(value >> shift, 255)`, with `shift` up to 8.
     fn top_bits(&self, src: &RawMat, shift: u32, dst: &mut RawMat) -> Result<()>;

@@ -1,6 +1,16 @@
+mod convert;
+mod mean_shift;
+mod network;
+mod pixels;
+#[cfg(test)]
+mod tests;
+
 use bytemuck::Pod;
 use fearless_simd::{Level, dispatch};
-use gpumat_core::color::{ChannelOrder, ColorOps, GREY_SHIFT, GREY_WEIGHTS};
+use gpumat_core::color::{
+    ChannelOrder, ColorFormat, ColorOps, Frame, GREY_SHIFT, GREY_WEIGHTS, InputMapping,
+    MeanShiftParams, NetworkInput,
+};
 use gpumat_core::{Depth, RawMat, Result};
 
 use crate::device::CpuStream;
@@ -15,6 +25,28 @@ impl ColorOps for CpuStream {
             (_, 3) => to_grey::<u16, 3>(self.simd, src, weights, dst, |grey| grey as u16),
             _ => to_grey::<u16, 4>(self.simd, src, weights, dst, |grey| grey as u16),
         }
+        Ok(())
+    }
+
+    fn convert_color(&self, src: &Frame<'_>, to: ColorFormat, dst: &mut RawMat) -> Result<()> {
+        let converter = convert::Converter::new(self.simd, src, to);
+        RowsMut::<u8>::of(dst).par_rows(|y, row| converter.convert(0, y, row));
+        Ok(())
+    }
+
+    fn network_input(
+        &self,
+        src: &Frame<'_>,
+        mappings: &[InputMapping],
+        input: &NetworkInput,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        network::prepare(self.simd, src, mappings, input, dst);
+        Ok(())
+    }
+
+    fn mean_shift(&self, src: &RawMat, params: &MeanShiftParams, dst: &mut RawMat) -> Result<()> {
+        mean_shift::filter(self.simd, src, params, dst);
         Ok(())
     }
 

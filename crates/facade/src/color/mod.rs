@@ -1,3 +1,7 @@
+mod convert;
+mod mean_shift;
+mod network;
+
 use gpumat_core::color::{ChannelOrder, check_to_grey};
 use gpumat_core::{Element, Mat, MatRef, PixelType, Result};
 

@@ -1,4 +1,10 @@
-use gpumat_core::color::{ChannelOrder, ColorOps, GREY_WEIGHTS};
+mod frame;
+mod mean_shift;
+
+use gpumat_core::color::{
+    ChannelOrder, ColorFormat, ColorOps, Frame, GREY_WEIGHTS, InputMapping, MeanShiftParams,
+    NetworkInput,
+};
 use gpumat_core::{RawMat, Result};
 use gpumat_kernels::color::{ToGrey, TopBits};
 
@@ -20,6 +26,24 @@ impl ColorOps for GpuStream {
             height,
         };
         self.launch_groups(kernel, groups)
+    }
+
+    fn convert_color(&self, src: &Frame<'_>, to: ColorFormat, dst: &mut RawMat) -> Result<()> {
+        frame::convert(self, src, to, dst)
+    }
+
+    fn network_input(
+        &self,
+        src: &Frame<'_>,
+        mappings: &[InputMapping],
+        input: &NetworkInput,
+        dst: &mut RawMat,
+    ) -> Result<()> {
+        frame::network_input(self, src, mappings, input, dst)
+    }
+
+    fn mean_shift(&self, src: &RawMat, params: &MeanShiftParams, dst: &mut RawMat) -> Result<()> {
+        mean_shift::filter(self, src, params, dst)
     }
 
     fn top_bits(&self, src: &RawMat, shift: u32, dst: &mut RawMat) -> Result<()> {

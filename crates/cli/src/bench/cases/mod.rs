@@ -4,7 +4,9 @@ mod belief;
 mod blocks;
 mod color;
 mod dft;
+mod frames;
 mod geometry;
+mod histogram;
 mod matrix;
 mod stereo;
 mod transfer;
@@ -30,6 +32,8 @@ pub fn all(size: Option<Size>, dft_engine: Option<DftEngine>) -> Vec<Case> {
     color::add(&mut cases);
     transfer::add(&mut cases);
     dft::add(&mut cases, dft_engine);
+    frames::add(&mut cases);
+    histogram::add(&mut cases);
     cases.list
 }
 

@@ -1,0 +1,155 @@
+//! Decodes and stretches only the rows that the output needs, and blends each pair of them.
+
+use std::mem;
+
+use bytemuck::{cast_slice_mut, pod_read_unaligned};
+use fearless_simd::{Level, dispatch};
+use gpumat_core::color::{ChannelOrder, ColorFormat, Frame, InputMapping, NetworkInput};
+use gpumat_core::geometry::Alignment;
+use gpumat_core::{Depth, RawMat, f16};
+use half::slice::HalfFloatSliceExt;
+use rayon::prelude::*;
+
+use super::convert::Converter;
+use crate::rows::RowsMut;
+
+/// About this many output pixels are one task.
+const BAND_PIXELS: usize = 1 << 15;
+
+pub(super) fn prepare(
+    simd: Level,
+    src: &Frame<'_>,
+    mappings: &[InputMapping],
+    input: &NetworkInput,
+    dst: &mut RawMat,
+) {
+    let format = match input.order {
+        ChannelOrder::Rgb => ColorFormat::Rgba,
+        ChannelOrder::Bgr => ColorFormat::Bgra,
+    };
+    let (converter, depth) = (Converter::new(simd, src, format), dst.depth());
+    let band_rows = BAND_PIXELS.div_ceil(input.size.width).max(8);
+    let mut planes = RowsMut::<u8>::of(dst).bands(input.size.height).into_iter();
+    let regions: Vec<_> = mappings
+        .iter()
+        .map(|mapping| (mapping, planes.by_ref().take(3).collect::<Vec<_>>()))
+        .collect();
+    regions.into_par_iter().for_each(|(mapping, planes)| {
+        let region = Region::new(simd, &converter, input, mapping);
+        let mut planes = planes.into_iter().map(|(_, plane)| plane.bands(band_rows));
+        let bands = [(); 3].map(|()| planes.next().unwrap_or_default());
+        let [first, second, third] = bands;
+        (first, second, third).into_par_iter().for_each(|((top, first), second, third)| {
+            region.write_band(top, [first, second.1, third.1], depth);
+        });
+    });
+}
+
+/// The input at or before an output, and the weight of the next. At the edges that weight is 0.
+fn tap(output: usize, inputs: usize, outputs: usize) -> (usize, f32) {
+    let (before, fraction) = Alignment::Center.position(output, inputs, outputs);
+    let between = (0..inputs as i64 - 1).contains(&before);
+    (before.max(0) as usize, if between { fraction as f32 } else { 0.0 })
+}
+
+struct Region<'a> {
+    simd: Level,
+    converter: &'a Converter<'a>,
+    input: &'a NetworkInput,
+    mapping: InputMapping,
+    /// The even column that decoding starts at.
+    left: usize,
+    /// For each column of the content, the first of its two decoded pixels.
+    starts: Vec<u32>,
+    weights: Vec<f32>,
+}
+
+/// A row of the frame at the content's width, one channel after another.
+struct Stretched {
+    y: Option<usize>,
+    levels: Vec<f32>,
+}
+
+impl<'a> Region<'a> {
+    fn new(
+        simd: Level,
+        converter: &'a Converter<'a>,
+        input: &'a NetworkInput,
+        &mapping: &InputMapping,
+    ) -> Self {
+        let InputMapping { source, content } = mapping;
+        let taps = (0..content.width).map(|x| tap(x, source.width, content.width));
+        let (starts, weights) = taps.map(|(x, weight)| ((x + source.x % 2) as u32, weight)).unzip();
+        Self { simd, converter, input, mapping, left: source.x & !1, starts, weights }
+    }
+
+    fn write_band(&self, top: usize, mut planes: [RowsMut<'_, u8>; 3], depth: Depth) {
+        let InputMapping { source, content } = self.mapping;
+        let mut decoded = vec![[0; 4]; source.x + source.width - self.left + 1];
+        let mut pairs = vec![0; content.width];
+        let [mut upper, mut lower] =
+            [(); 2].map(|()| Stretched { y: None, levels: vec![0.0; 3 * content.width] });
+        let (mut singles, normalization) =
+            (vec![0.0; self.input.size.width], self.input.normalization());
+        for row in 0..planes[0].height() {
+            let y = (top + row).checked_sub(content.y).filter(|&y| y < content.height);
+            let down = y.map(|y| tap(y, source.height, content.height));
+            if let Some((y, weight)) = down {
+                if lower.y == Some(source.y + y) {
+                    mem::swap(&mut upper, &mut lower);
+                }
+                self.stretch(source.y + y, &mut decoded, &mut pairs, &mut upper);
+                if weight > 0.0 {
+                    self.stretch(source.y + y + 1, &mut decoded, &mut pairs, &mut lower);
+                }
+            }
+            for (index, plane) in planes.iter_mut().enumerate() {
+                let [gain, bias] = normalization[index];
+                let values = match depth {
+                    Depth::F32 => cast_slice_mut(plane.row(row)),
+                    _ => &mut singles[..],
+                };
+                let (before, rest) = values.split_at_mut(content.x);
+                let (inside, after) = rest.split_at_mut(down.map_or(0, |_| content.width));
+                let bar = f32::from(self.input.padding[index]) * gain + bias;
+                let weight = down.map_or(0.0, |(_, weight)| weight);
+                let [upper, lower] = [&upper, &lower].map(|it| &it.levels[index * content.width..]);
+                dispatch!(self.simd, _simd => {
+                    before.fill(bar);
+                    for ((value, upper), lower) in inside.iter_mut().zip(upper).zip(lower) {
+                        *value = blend(*upper, *lower, weight) * gain + bias;
+                    }
+                    after.fill(bar);
+                });
+                if depth == Depth::F16 {
+                    cast_slice_mut::<u8, f16>(plane.row(row)).convert_from_f32_slice(&singles);
+                }
+            }
+        }
+    }
+
+    /// `decoded` has one pixel to spare, which only a weight of 0 meets.
+    fn stretch(&self, y: usize, decoded: &mut [[u8; 4]], pairs: &mut [u64], row: &mut Stretched) {
+        if row.y.replace(y) == Some(y) {
+            return;
+        }
+        let (width, pixels) = (pairs.len(), decoded.len() - 1);
+        self.converter.convert(self.left, y, decoded[..pixels].as_flattened_mut());
+        for (pair, &start) in pairs.iter_mut().zip(&self.starts) {
+            *pair = pod_read_unaligned(decoded[start as usize..start as usize + 2].as_flattened());
+        }
+        dispatch!(self.simd, _simd => {
+            for (channel, levels) in row.levels.chunks_exact_mut(width).enumerate() {
+                let level_of = |pixel: u32| ((pixel >> (8 * channel)) & 0xff) as i32 as f32;
+                for ((level, &pair), &weight) in levels.iter_mut().zip(&*pairs).zip(&self.weights) {
+                    *level = blend(level_of(pair as u32), level_of((pair >> 32) as u32), weight);
+                }
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn blend(first: f32, second: f32, weight: f32) -> f32 {
+    first + (second - first) * weight
+}
