@@ -1,8 +1,8 @@
-//! A hint to the processor's caches, for operations that memory holds back.
-#![allow(unsafe_code, reason = "this SIMD instruction has no portable form")]
+//! Hints to the processor's caches, for operations that memory holds back.
+#![allow(unsafe_code, reason = "these SIMD instructions have no portable form")]
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+use std::arch::x86_64::{__m128i, _MM_HINT_T0, _mm_prefetch, _mm_sfence, _mm_stream_si128};
 
 /// The bytes that are fetched together.
 pub(crate) const CACHE_LINE: isize = 64;
@@ -16,5 +16,50 @@ pub(crate) fn prefetch(near: &[u8], ahead: isize) {
     // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
     unsafe {
         _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}
+
+/// Writes an output past the caches, which spares fetching each line before it is overwritten. The
+/// bytes are in memory once it is dropped.
+pub(crate) struct Streamer<'a> {
+    piece: Piece,
+    written: std::marker::PhantomData<&'a mut [u8]>,
+}
+
+#[repr(align(64))]
+struct Piece([u8; Streamer::PIECE_BYTES]);
+
+impl<'a> Streamer<'a> {
+    /// Small enough to stay in the first cache.
+    pub(crate) const PIECE_BYTES: usize = 2048;
+
+    pub(crate) fn new() -> Self {
+        Self { piece: Piece([0; Self::PIECE_BYTES]), written: std::marker::PhantomData }
+    }
+
+    /// Lets `fill` make all of `dst`, which is at most [`Self::PIECE_BYTES`].
+    #[inline]
+    pub(crate) fn write(&mut self, dst: &'a mut [u8], fill: impl FnOnce(&mut [u8])) {
+        #[cfg(target_arch = "x86_64")]
+        if let Ok(vectors) = bytemuck::try_cast_slice_mut::<u8, __m128i>(dst) {
+            let piece = &mut self.piece.0[..size_of_val(vectors)];
+            fill(piece);
+            for (to, from) in vectors.iter_mut().zip(bytemuck::cast_slice(piece)) {
+                // SAFETY: `to` is aligned, and stays borrowed until the fence in `drop`.
+                unsafe { _mm_stream_si128(to, *from) };
+            }
+            return;
+        }
+        fill(dst);
+    }
+}
+
+impl Drop for Streamer<'_> {
+    fn drop(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has SSE.
+        unsafe {
+            _mm_sfence();
+        }
     }
 }

@@ -3,16 +3,20 @@
 #![allow(unsafe_code, reason = "this is the CPU's driver: it turns raw memory into slices")]
 
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::slice;
 
 use bytemuck::Pod;
 use gpumat_core::{Dyn, HostView, HostViewMut, Layout, RawMat};
 use rayon::prelude::*;
 
+use crate::cache::Streamer;
 use crate::memory::CpuBuffer;
 
 /// The least output worth waking another thread for, when each byte costs about as much as a copy.
 const MIN_BAND_BYTES: usize = 512 << 10;
+/// An output of this size and its input outgrow the last cache of most processors.
+const MIN_STREAMED_BYTES: usize = 16 << 20;
 
 /// The rows for one thread at a time, or `None` where more threads would not pay. A row costs as
 /// much as copying `row_cost` bytes, which is not 0.
@@ -205,6 +209,34 @@ impl<'a, T: Pod + Send> RowsMut<'a, T> {
     pub(crate) fn par_rows(self, work: impl Fn(usize, &mut [T]) + Sync) {
         self.par_bands(1, |first, mut band| {
             (0..band.height()).for_each(|y| work(first + y, band.row(y)));
+        });
+    }
+}
+
+impl RowsMut<'_, u8> {
+    /// Runs `work(y, pixels, bytes)` on runs of pixels that cover it, and that it only writes. An output
+    /// that would not stay in the caches anyway goes past them. `cost` is as for [`Self::par_bands`].
+    pub(crate) fn par_runs(
+        self,
+        cost: usize,
+        work: impl Fn(usize, Range<usize>, &mut [u8]) + Sync,
+    ) {
+        let (width, pixel_bytes) = (self.width(), self.0.row_bytes / self.width().max(1));
+        let run = Streamer::PIECE_BYTES / pixel_bytes.max(1) / 64 * 64;
+        let streams = run > 0 && self.0.row_bytes * self.height() >= MIN_STREAMED_BYTES;
+        self.par_bands(cost, |first, mut band| {
+            if !streams {
+                return (0..band.height()).for_each(|y| work(first + y, 0..width, band.row(y)));
+            }
+            let mut streamer = Streamer::new();
+            for y in 0..band.height() {
+                let (start, length) = band.0.row(y);
+                // SAFETY: as in `row`, and each row is taken once.
+                let row = unsafe { slice::from_raw_parts_mut(start, length) };
+                for (x, bytes) in (0..).step_by(run).zip(row.chunks_mut(run * pixel_bytes)) {
+                    streamer.write(bytes, |piece| work(first + y, x..width.min(x + run), piece));
+                }
+            }
         });
     }
 }

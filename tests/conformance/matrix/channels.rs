@@ -12,7 +12,13 @@ fn plane_offset(case: Case, channel: usize) -> usize {
 #[test]
 fn merge_equals_the_oracle() {
     let stream = stream();
-    for case in cases() {
+    let past_the_caches = Case {
+        pixel_type: typed(Depth::F32, 3),
+        size: (1201, 1201).into(),
+        src_offset: 1,
+        dst_offset: 0,
+    };
+    for case in cases().chain([past_the_caches]) {
         let whole = case.noise(1);
         let plane =
             |at| Guarded::holding(&stream, &oracle::plane(&whole, at), plane_offset(case, at));

@@ -152,3 +152,17 @@ fn wrong_numbers_and_outputs_are_refused() {
     assert_refused(stream.convert::<f32, _>(&src, 1e39, 0.0), &["scale", "1e39", "f32"]);
     assert_refused(stream.convert_into(&src, 1.0, 0.0, &mut dst), &["dst", "f32c1", "3"]);
 }
+
+#[test]
+fn an_output_larger_than_the_caches_equals_the_oracle() {
+    let stream = stream();
+    let (pixel_type, size) = (typed(Depth::U8, 3), (1201, 1201).into());
+    for dst_offset in [0, 1] {
+        check(
+            &stream,
+            Case { pixel_type, size, src_offset: 1, dst_offset },
+            Depth::F32,
+            (0.5, 1.0),
+        );
+    }
+}

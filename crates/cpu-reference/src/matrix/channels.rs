@@ -1,4 +1,5 @@
 use std::array;
+use std::ops::Range;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch};
@@ -30,13 +31,19 @@ macro_rules! with_value {
 pub(super) fn merge(simd: Level, planes: &[&RawMat], dst: &mut RawMat) {
     let value_bytes = dst.depth().bytes();
     let planes: Vec<_> = planes.iter().map(|plane| Rows::of(plane)).collect();
-    RowsMut::<u8>::of(dst).par_rows(|y, row| {
-        with_value!(value_bytes, T => merge_row::<T>(simd, &planes, y, cast_slice_mut(row)));
+    RowsMut::<u8>::of(dst).par_runs(1, |y, pixels, run| {
+        with_value!(value_bytes, T => merge_row::<T>(simd, &planes, y, pixels, cast_slice_mut(run)));
     });
 }
 
-fn merge_row<T: Pod>(simd: Level, planes: &[Rows<'_, u8>], y: usize, row: &mut [T]) {
-    let plane = |channel: usize| cast_slice::<u8, T>(planes[channel].row(y));
+fn merge_row<T: Pod>(
+    simd: Level,
+    planes: &[Rows<'_, u8>],
+    y: usize,
+    pixels: Range<usize>,
+    row: &mut [T],
+) {
+    let plane = |channel: usize| &cast_slice::<u8, T>(planes[channel].row(y))[pixels.clone()];
     match planes.len() {
         2 => interleave::<T, 2>(simd, array::from_fn(plane), row),
         3 => interleave::<T, 3>(simd, array::from_fn(plane), row),

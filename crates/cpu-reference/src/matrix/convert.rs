@@ -13,14 +13,15 @@ const PIECE_VALUES: usize = 512;
 
 pub(super) fn convert(simd: Level, src: &RawMat, conversion: Conversion, dst: &mut RawMat) {
     let (from, to, Conversion { scale, offset, in_f64 }) = (src.depth(), dst.depth(), conversion);
-    let (src, limits) = (Rows::of(src), limits_of(to));
-    RowsMut::of(dst).par_bands(from.bytes().div_ceil(to.bytes()), |first, band| {
+    let (pixel_bytes, src, limits) = (src.pixel_type().bytes(), Rows::of(src), limits_of(to));
+    RowsMut::of(dst).par_runs(from.bytes().div_ceil(to.bytes()), |y, pixels, dst| {
+        let src = &src.row(y)[pixels.start * pixel_bytes..pixels.end * pixel_bytes];
         // The limits of i32 are no f32 values.
         if in_f64 || to == Depth::I32 {
-            Converter { simd, from, to, limits, scale, offset }.band(src, first, band);
+            Converter { simd, from, to, limits, scale, offset }.convert(src, dst);
         } else {
             let (scale, offset) = (scale as f32, offset as f32);
-            Converter { simd, from, to, limits, scale, offset }.band(src, first, band);
+            Converter { simd, from, to, limits, scale, offset }.convert(src, dst);
         }
     });
 }
@@ -50,24 +51,19 @@ fn map<A: Pod, B: Pod>(simd: Level, src: &[A], dst: &mut [B], function: impl Fn(
 macro_rules! converter {
     ($float:ty) => {
         impl Converter<$float> {
-            fn band(self, src: Rows<'_, u8>, first: usize, mut band: RowsMut<'_, u8>) {
+            fn convert(self, src: &[u8], dst: &mut [u8]) {
+                if self.to == <$float>::DEPTH {
+                    return self.scaled(src, cast_slice_mut(dst));
+                }
+                if self.from == <$float>::DEPTH && self.to != Depth::F16 {
+                    return self.narrow(cast_slice(src), dst);
+                }
                 let mut floats = [0.0; PIECE_VALUES];
-                for y in 0..band.height() {
-                    let (src, dst) = (src.row(first + y), band.row(y));
-                    if self.to == <$float>::DEPTH {
-                        self.scaled(src, cast_slice_mut(dst));
-                        continue;
-                    }
-                    if self.from == <$float>::DEPTH && self.to != Depth::F16 {
-                        self.narrow(cast_slice(src), dst);
-                        continue;
-                    }
-                    let pieces = src.chunks(PIECE_VALUES * self.from.bytes());
-                    for (src, dst) in pieces.zip(dst.chunks_mut(PIECE_VALUES * self.to.bytes())) {
-                        let floats = &mut floats[..dst.len() / self.to.bytes()];
-                        self.scaled(src, floats);
-                        Self { scale: 1.0, offset: -0.0, ..self }.narrow(floats, dst);
-                    }
+                let pieces = src.chunks(PIECE_VALUES * self.from.bytes());
+                for (src, dst) in pieces.zip(dst.chunks_mut(PIECE_VALUES * self.to.bytes())) {
+                    let floats = &mut floats[..dst.len() / self.to.bytes()];
+                    self.scaled(src, floats);
+                    Self { scale: 1.0, offset: -0.0, ..self }.narrow(floats, dst);
                 }
             }
 
@@ -113,7 +109,7 @@ macro_rules! converter {
                     }
                     Depth::I32 => map(simd, src, cast_slice_mut(dst), move |it| integer(it) as i32),
                     Depth::F16 => Self::narrow_to_f16(src, cast_slice_mut(dst)),
-                    // `band` makes f64 in one step.
+                    // `convert` makes f64 in one step.
                     Depth::F32 | Depth::F64 => {
                         map(simd, src, cast_slice_mut(dst), move |it| (it * scale + offset) as f32)
                     }
