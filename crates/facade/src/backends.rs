@@ -34,8 +34,14 @@ pub(crate) fn list(backend: BackendKind) -> Result<Vec<DeviceInfo>> {
 
 /// Opens a device that `list` gave.
 pub(crate) fn open(info: DeviceInfo) -> Result<Arc<dyn Backend>> {
+    open_with_buffer_limit(info, usize::MAX)
+}
+
+pub(crate) fn open_with_buffer_limit(info: DeviceInfo, bytes: usize) -> Result<Arc<dyn Backend>> {
     Ok(match info.backend {
         BackendKind::Cpu => Arc::new(CpuBackend::open()),
-        backend => Arc::new(GpuBackend::new(platform(backend)?.open(&info)?, info)),
+        backend => Arc::new(
+            GpuBackend::new(platform(backend)?.open(&info)?, info).with_buffer_limit(bytes),
+        ),
     })
 }

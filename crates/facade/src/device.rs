@@ -53,6 +53,13 @@ impl Device {
         backends::open(info).map(Self::new)
     }
 
+    /// Opens this device again, as if a GPU's buffers held at most `bytes` bytes. Tests use it to reach
+    /// with small images what only large ones reach otherwise.
+    #[doc(hidden)]
+    pub fn reopen_with_buffer_limit(&self, bytes: usize) -> Result<Self> {
+        backends::open_with_buffer_limit(self.info().clone(), bytes).map(|backend| Self { backend })
+    }
+
     /// Every device of every backend. A backend whose driver is missing has none.
     pub fn list() -> Vec<DeviceInfo> {
         Self::list_of(&BackendKind::ALL)

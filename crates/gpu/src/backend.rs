@@ -35,6 +35,12 @@ impl GpuBackend {
         }
     }
 
+    /// Makes it act like a device whose buffers hold at most this many bytes.
+    pub fn with_buffer_limit(mut self, bytes: usize) -> Self {
+        self.limits.max_buffer_bytes = self.limits.max_buffer_bytes.min(bytes);
+        self
+    }
+
     #[inline]
     pub(crate) fn loaded(&self, module: Module) -> Result<&Handle> {
         let slot = &self.modules[module.id()];

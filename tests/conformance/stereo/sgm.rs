@@ -1,6 +1,6 @@
 //! Semi-global matching against its oracle.
 
-use gpumat::{DeviceClass, HostMat, INVALID_DISPARITY, Scalar, SgmParams, SgmPaths, Size};
+use gpumat::{DeviceClass, HostMat, INVALID_DISPARITY, Scalar, Sgm, SgmParams, SgmPaths, Size};
 use gpumat_tests::{
     AWKWARD_SIZES, assert_same, check_property, device, noise, stream, widths_and_offsets,
 };
@@ -197,6 +197,19 @@ fn very_wide_and_very_tall_pairs_equal_the_oracle() {
     check((40000, 2), params(8, SgmPaths::Eight));
     check((2, 40000), params(3, SgmPaths::Eight));
     check((3, 65537), params(3, SgmPaths::Four));
+}
+
+/// The limit leaves room for 16 or 32 rows of costs, so paths cross up to five slabs each way.
+#[test]
+fn a_pair_that_takes_several_buffers_equals_the_oracle() {
+    let device = device().reopen_with_buffer_limit(360_000).unwrap();
+    for (size, paths) in [((101, 77), SgmPaths::Four), ((75, 71), SgmPaths::Eight)] {
+        let params = params(50, paths);
+        let (pair, mut sgm) =
+            (patches::<u8, 1>(size, &params, 1), Sgm::new(&device, params).unwrap());
+        let found = match_views(&device.stream().unwrap(), &mut sgm, &pair, 1);
+        assert_same(&found, &sgm_oracle(&pair, &params), paths.count());
+    }
 }
 
 /// The share of the interior that is within half a pixel of 5, in each band of `rows` rows.
