@@ -24,7 +24,11 @@ impl CudaDriver {
 
 impl Driver for CudaDriver {
     fn limits(&self) -> Limits {
-        Limits { max_buffer_bytes: isize::MAX as usize, max_groups: [i32::MAX as u32, 65_535] }
+        Limits {
+            max_buffer_bytes: isize::MAX as usize,
+            max_groups: [i32::MAX as u32, 65_535],
+            max_loop_rounds: None,
+        }
     }
 
     fn free_memory(&self) -> Result<Option<u64>> {

@@ -65,6 +65,8 @@ pub struct Limits {
     pub max_buffer_bytes: usize,
     /// The most groups of one launch, along x and y.
     pub max_groups: [u32; 2],
+    /// The most rounds of all of one thread's loops together, if the device silently ends them there.
+    pub max_loop_rounds: Option<usize>,
 }
 
 /// An in-order queue of work. Several threads may use it at once.

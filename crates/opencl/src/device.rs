@@ -60,6 +60,7 @@ impl Driver for ClDriver {
         Limits {
             max_buffer_bytes: bytes.try_into().unwrap_or(usize::MAX),
             max_groups: [1 << 20, 65_535],
+            max_loop_rounds: None,
         }
     }
 

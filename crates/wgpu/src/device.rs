@@ -50,10 +50,12 @@ impl Driver for WgpuDriver {
         // Kernels hold addresses in 32 bits, and may step somewhat past a buffer's end.
         const ADDRESSABLE_BYTES: u64 = 1 << 31;
         let limits = self.0.context.device.limits();
+        let is_lavapipe = self.0.context.device.adapter_info().driver == "llvmpipe";
         let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
         Limits {
             max_buffer_bytes: bytes.min(ADDRESSABLE_BYTES) as usize,
             max_groups: [limits.max_compute_workgroups_per_dimension; 2],
+            max_loop_rounds: is_lavapipe.then_some(65_535),
         }
     }
 

@@ -7,3 +7,5 @@ mod pinned;
 mod streams;
 mod transfers;
 mod views;
+#[cfg(feature = "wgpu")]
+mod wgpu;

@@ -8,7 +8,7 @@ use gpumat_core::stereo::{
     BilateralRule, BmParams, DisparityExport, DisparityScale, MedianParams, Palette, Reprojection,
     SgmParams, StereoOps,
 };
-use gpumat_core::{RawMat, Result, Size};
+use gpumat_core::{Error, RawMat, Result, Size};
 use gpumat_kernels::stereo::{
     BilateralSweep, ColorDisparity, DisparityToPixels, ExportDisparity, FillHoles, Reproject,
     WeightedMedian,
@@ -88,6 +88,14 @@ impl StereoOps for GpuStream {
     }
 
     fn fill_holes(&self, map: &mut RawMat) -> Result<()> {
+        // Each of 256 threads passes over its piece twice, and those that run in step fill in turn.
+        const PIXELS_PER_ROUND: usize = 12;
+        let widest = self.device.limits.max_loop_rounds.map(|rounds| PIXELS_PER_ROUND * rounds);
+        if let Some(widest) = widest.filter(|&widest| map.width() > widest) {
+            let (device, reason) =
+                (self.device.info.to_string(), format!("cannot fill rows of over {widest} pixels"));
+            return Err(Error::Unsupported { operation: "fill_holes", device, reason });
+        }
         let kernel = FillHoles { map: bind(map), width: map.width() as u32 };
         self.launch_groups(kernel, [map.height(), usize::from(!map.is_empty())])
     }
