@@ -19,6 +19,7 @@ fn word_sum(a: u32, b: u32) -> u32 { return a + b; }
 
 // The value of lane `lane`, modulo 32.
 fn lanes_get(value: u32, lane: u32) -> u32 { return subgroupShuffle(value, FIRST_LANE + lane % LANES); }
+fn lanes_get_two(values: vec2u, lane: u32) -> vec2u { return subgroupShuffle(values, FIRST_LANE + lane % LANES); }
 
 // `upward` of the lane below and `downward` of the lane above, modulo 32.
 fn lanes_neighbours(upward: u32, downward: u32) -> vec2u { return vec2(lanes_get(upward, LANE - 1), lanes_get(downward, LANE + 1)); }
@@ -58,22 +59,27 @@ fn lanes_publish(values: vec2u) -> u32 {
     return lanes_turn + THREAD_INDEX;
 }
 
-fn lanes_get(value: u32, lane: u32) -> u32 { return lanes_exchange[lanes_publish(vec2(value)) - LANE + lane % LANES].x; }
+fn lanes_get_two(values: vec2u, lane: u32) -> vec2u { return lanes_exchange[lanes_publish(values) - LANE + lane % LANES]; }
+fn lanes_get(value: u32, lane: u32) -> u32 { return lanes_get_two(vec2(value), lane).x; }
 
 fn lanes_neighbours(upward: u32, downward: u32) -> vec2u {
     let first = lanes_publish(vec2(upward, downward)) - LANE;
     return vec2(lanes_exchange[first + (LANE - 1) % LANES].x, lanes_exchange[first + (LANE + 1) % LANES].y);
 }
 
-// Each lane combines four values, and then eight of those results.
-fn lanes_reduce<COMBINE>(own: u32) -> u32 {
-    var value = own;
-    var at = lanes_publish(vec2(value));
-    UNROLL for (var i = 1u; i < 4; i++) { value = COMBINE(value, lanes_exchange[at ^ i].x); }
-    at = lanes_publish(vec2(value));
-    UNROLL for (var i = 4u; i < LANES; i += 4) { value = COMBINE(value, lanes_exchange[at ^ i].x); }
-    return value;
+fn combine_each<COMBINE>(a: vec2u, b: vec2u) -> vec2u { return vec2(COMBINE(a.x, b.x), COMBINE(a.y, b.y)); }
+
+// Each lane combines four lanes' values, and then eight of those results.
+fn lanes_reduce_two<COMBINE>(own: vec2u) -> vec2u {
+    var values = own;
+    var at = lanes_publish(values);
+    UNROLL for (var i = 1u; i < 4; i++) { values = combine_each<COMBINE>(values, lanes_exchange[at ^ i]); }
+    at = lanes_publish(values);
+    UNROLL for (var i = 4u; i < LANES; i += 4) { values = combine_each<COMBINE>(values, lanes_exchange[at ^ i]); }
+    return values;
 }
+
+fn lanes_reduce<COMBINE>(own: u32) -> u32 { return lanes_reduce_two<COMBINE>(vec2(own)).x; }
 
 fn lanes_ballot(condition: bool) -> u32 { return lanes_reduce<word_or>(u32(condition) << LANE); }
 fn lanes_min(value: u32) -> u32 { return lanes_reduce<word_min>(value); }

@@ -1,27 +1,42 @@
-// A number of the front path and one of the back path.
+// A number of the front path and one of the back path. WGSL has no minimum of halves, so they take two
+// registers, and share a word only in memory and on their way to another lane.
 #include "prelude/lanes.wgsl"
 
-#define FORM 0
-#if FORM == 0
 alias Pair = vec2u;
-fn pair_of(front: u32, back: u32) -> Pair { return Pair(front, back); }
+
 fn to_pair(word: u32) -> Pair { return Pair(word & 0xffff, word >> 16); }
 fn to_word(pair: Pair) -> u32 { return pair.x + 0x10000 * pair.y; }
-fn pair_min(a: Pair, b: Pair) -> Pair { return min(a, b); }
-fn pair_max(a: Pair, b: Pair) -> Pair { return max(a, b); }
-#if SUBGROUPS
-fn lanes_pair_min(pair: Pair) -> Pair { return Pair(lanes_min(pair.x), lanes_min(pair.y)); }
-#else
-fn lanes_pair_min(pair: Pair) -> Pair { return to_pair(lanes_halves_min(to_word(pair))); }
-#endif
-#else
-alias Pair = u32;
-fn pair_of(front: u32, back: u32) -> Pair { return front + 0x10000 * back; }
-fn to_pair(word: u32) -> Pair { return word; }
-fn to_word(pair: Pair) -> u32 { return pair; }
-fn lanes_pair_min(pair: Pair) -> Pair { return lanes_halves_min(pair); }
-fn pair_min(a: Pair, b: Pair) -> Pair { return halves_min(a, b); }
-fn pair_max(a: Pair, b: Pair) -> Pair { return halves_max(a, b); }
-#endif
 
-fn both(value: u32) -> Pair { return pair_of(value, value); }
+#if SUBGROUPS
+
+// In both of these, the lanes first share out the numbers, and then each follows only its own.
+
+fn lanes_pair_min(pair: Pair) -> Pair {
+    let is_odd = LANE % 2 == 1;
+    let shares = select(pair, pair.yx, is_odd);
+    var least = min(shares.x, subgroupShuffleXor(shares.y, 1u));
+    UNROLL for (var i = 1u; i < 5; i++) { least = min(least, subgroupShuffleXor(least, 1u << i)); }
+    return Pair(lanes_get(least, 0), lanes_get(least, 1));
+}
+
+// Of two pairs, as words.
+fn lanes_pairs_min(words: vec2u) -> array<Pair, 2> {
+    let shares = select(words, words.yx, LANE % 2 == 1);
+    let other = subgroupShuffleXor(shares.y, 1u);
+    let highs = vec2(min(shares.x << 16, other << 16), min(shares.x, other));
+    let halves = select(highs, highs.yx, LANE % 4 >= 2);
+    var least = min(halves.x, subgroupShuffleXor(halves.y, 2u)) >> 16;
+    UNROLL for (var i = 2u; i < 5; i++) { least = min(least, subgroupShuffleXor(least, 1u << i)); }
+    return array(Pair(lanes_get(least, 0), lanes_get(least, 2)), Pair(lanes_get(least, 1), lanes_get(least, 3)));
+}
+
+#else
+
+fn lanes_pair_min(pair: Pair) -> Pair { return to_pair(lanes_halves_min(to_word(pair))); }
+
+fn lanes_pairs_min(words: vec2u) -> array<Pair, 2> {
+    let least = lanes_reduce_two<halves_min>(words);
+    return array(to_pair(least.x), to_pair(least.y));
+}
+
+#endif

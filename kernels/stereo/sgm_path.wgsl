@@ -3,7 +3,6 @@
 
 // Above the cost of any label that exists, and still far from overflow.
 #define NO_LABEL 0x4000
-#define BIAS 0x400
 
 struct Paths { costs: Labels, least: Pair }
 struct Codes { front: array<u32, LABELS>, back: array<u32, LABELS> }
@@ -20,17 +19,19 @@ var<private> leaves_image: bool;
 
 fn label_exists(i: u32) -> bool { return LABELS * LANE + i < u32(DISPARITIES); }
 
-fn paths_with(path_costs: Labels) -> Paths {
-    var least = path_costs[0];
-    UNROLL for (var i = 1; i < LABELS; i++) { least = pair_min(least, path_costs[i]); }
-    return Paths(path_costs, lanes_pair_min(least));
+fn least_of(labels: Labels) -> Pair {
+    var least = labels[0];
+    UNROLL for (var i = 1; i < LABELS; i++) { least = min(least, labels[i]); }
+    return least;
 }
+
+fn paths_with(path_costs: Labels) -> Paths { return Paths(path_costs, lanes_pair_min(least_of(path_costs))); }
 
 // Where the lane keeps its costs between launches.
 fn path_end<B>() -> u32 { return START(B) + 4 * ((line.axis * PADDED_WIDTH + line.index) * LABEL_SPAN + LABELS * LANE); }
 
 fn start_paths<B>(resume: bool) {
-    UNROLL for (var i = 0u; i < LABELS; i++) { raise[i] = both(select(NO_LABEL, P1 + BIAS, label_exists(i))); }
+    UNROLL for (var i = 0u; i < LABELS; i++) { raise[i] = Pair(select(NO_LABEL, P1, label_exists(i))); }
     var start = raise;
     if resume {
         let words = load_words<B, LABELS>(path_end<B>());
@@ -60,13 +61,12 @@ fn match_codes(first: u32) {
     UNROLL for (var step = 0u; step < STRIDE; step++) {
         let own = STEP(first, step).left;
         flags |= own.z;
-        penalties[step] = to_pair(own.w) - both(P1);
-        let origin = both(2 * BIAS) - to_pair(own.z & 0xff00ff);
+        penalties[step] = to_pair(own.w) - P1;
+        let slopes = vec2i(to_pair(own.z & 0xff00ff));
         UNROLL for (var i = 0; i < LABELS; i++) {
-            let front = codes[step].front[LABELS - 1 - i]; let back = codes[step].back[LABELS - 1 - i];
-            let census = pair_of(popcount((front ^ own.x) & 0xffffff), popcount((back ^ own.y) & 0xffffff));
-            let rise = origin + pair_of(front >> 24, back >> 24);
-            costs[step][i] = census + pair_min(pair_max(rise, both(4 * BIAS) - rise), both(2 * BIAS + 7)) - both(2 * BIAS);
+            let right = Pair(codes[step].front[LABELS - 1 - i], codes[step].back[LABELS - 1 - i]);
+            let slope_costs = min(abs(vec2i(right >> Pair(24)) - slopes), vec2(7));
+            costs[step][i] = popcount((right ^ own.xy) & Pair(0xffffff)) + Pair(slope_costs);
         }
     }
     leaves_image = i32(flags) < 0;
@@ -76,11 +76,8 @@ fn replace_outside_costs(first: u32) {
     if !leaves_image { return; }
     UNROLL for (var step = 0u; step < STRIDE; step++) {
         let bounds = STEP(first, step).bounds;
-        UNROLL for (var i = 0u; i < LABELS; i++) {
-            let label = both_halves(LABELS * LANE + i);
-            let inside = to_pair(((((bounds.x + label) & (bounds.y - label)) >> 15) & 0x10001) * 0xffff);
-            costs[step][i] = (costs[step][i] & inside) | (to_pair(bounds.z) & ~inside);
-        }
+        let start = LABELS * LANE - to_pair(bounds.x); let count = to_pair(bounds.y);
+        UNROLL for (var i = 0u; i < LABELS; i++) { costs[step][i] = select(to_pair(bounds.z), costs[step][i], start + i < count); }
     }
 }
 
@@ -94,15 +91,14 @@ fn additions(before: Paths, penalties_less_p1: Pair) -> Labels {
     let jump_less_p1 = before.least + penalties_less_p1;
     var added: Labels;
     UNROLL for (var i = 0; i < LABELS; i++) {
-        let changed = pair_min(pair_min(around[i], around[i + 2]), jump_less_p1) + both(P1);
-        added[i] = pair_min(changed, around[i + 1]) - before.least;
+        let changed = min(min(around[i], around[i + 2]), jump_less_p1) + P1;
+        added[i] = min(changed, around[i + 1]) - before.least;
     }
     return added;
 }
 
-fn arrive(added: Labels, pixel_costs: Labels) -> Paths {
-    return paths_with(sum_of(sum_of(added, pixel_costs), raise));
-}
+fn raised_sum(added: Labels, pixel_costs: Labels) -> Labels { return sum_of(sum_of(added, pixel_costs), raise); }
+fn arrive(added: Labels, pixel_costs: Labels) -> Paths { return paths_with(raised_sum(added, pixel_costs)); }
 
 fn sum_of(a: Labels, b: Labels) -> Labels {
     var sum: Labels;
@@ -119,7 +115,13 @@ fn walk_and_replay(sums: ptr<function, array<Labels, STRIDE>>, checkpoint: Label
         sums[mirrored] = sum_of(sums[mirrored], replayed);
         let added = additions(paths, penalties[step]);
         sums[step] = sum_of(sums[step], added);
-        paths = arrive(added, costs[step]);
-        if mirrored > 0 { replayed = additions(arrive(replayed, costs[mirrored]), penalties[mirrored]); }
+        if mirrored > 0 {
+            let own = raised_sum(added, costs[step]); let opposite = raised_sum(replayed, costs[mirrored]);
+            let least = lanes_pairs_min(vec2(to_word(least_of(own)), to_word(least_of(opposite))));
+            paths = Paths(own, least[0]);
+            replayed = additions(Paths(opposite, least[1]), penalties[mirrored]);
+        } else {
+            paths = arrive(added, costs[step]);
+        }
     }
 }

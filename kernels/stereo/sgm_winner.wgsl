@@ -16,8 +16,9 @@ alias Chunk = vec4u;
 alias Chunk = vec2u;
 #endif
 
-// For each step: the front and back pixel's least key, and the two right pixels' keys that are complete.
-var<workgroup> tally_keys: array<vec4u, TALLY_STEPS>;
+// For each step: each lane's least key of the front and back pixel, and the two right pixels' keys that
+// are complete.
+var<workgroup> tally_keys: array<array<vec2u, LANES + 1>, TALLY_STEPS>;
 var<workgroup> tally_sums: array<Chunk, TALLY_STEPS * CHUNKS_PITCH>;
 
 #define TALLY_SUM(step, label) tally_sums[(step) * CHUNKS_PITCH + (label) / CHUNK][(label) % CHUNK]
@@ -48,11 +49,22 @@ fn tally_step(step: u32, sums: array<u32, LABELS>) {
         moving_up = next;
         front = min(front, front_key); back = min(back, back_key);
     }
-    let keys = vec4(lanes_min(front), lanes_min(back), ends.x, right_back[0]);
-    if LANE == 0 { tally_keys[step] = keys; }
+    tally_keys[step][LANE] = vec2(front, back);
+    if LANE == 0 { tally_keys[step][LANES] = vec2(ends.x, right_back[0]); }
 }
 
-// The least sum of each step's front and back pixel, for the lanes whose number is the step modulo TALLY_STEPS.
+// The least key of each step's front and back pixel, for the lanes whose number is the step modulo
+// TALLY_STEPS. Finding it here takes far fewer exchanges than at each step.
+fn least_keys() -> vec2u {
+    var least = vec2(NO_KEY);
+    UNROLL for (var i = 0u; i < TALLY_STEPS; i++) { least = min(least, tally_keys[LANE % TALLY_STEPS][LANE - LANE % TALLY_STEPS + i]); }
+    UNROLL for (var i = 0u; i < countTrailingZeros(LANES / TALLY_STEPS); i++) {
+        least = min(least, lanes_get_two(least, LANE ^ (u32(TALLY_STEPS) << i)));
+    }
+    return least;
+}
+
+// Likewise the least sums.
 fn least_sums() -> u32 {
     let part = LANE % TALLY_STEPS * CHUNKS_PITCH + LANE / TALLY_STEPS * (TALLY_STEPS * LABELS / CHUNK);
     var front = NO_KEY; var back = NO_KEY;
@@ -91,7 +103,8 @@ fn finish_batch(first: u32) {
     let step = LANE % TALLY_STEPS; let role = LANE / TALLY_STEPS; let is_back = role % 2;
     let x = select(first + step, PADDED_WIDTH - 1 - first - step, is_back == 1);
     lanes_barrier();
-    let key = tally_keys[step][role % 4]; let label = key & 0xffff; let least = key >> 16;
+    let keys = select(tally_keys[step][LANES], least_keys(), role < 2);
+    let key = select(keys.x, keys.y, is_back == 1); let label = key & 0xffff; let least = key >> 16;
     var below: u32; var above: u32;
     // Without the winner and its neighbours, the least sum is the closest rival's. The two pixels of a
     // step share their words, so they take turns.

@@ -12,6 +12,7 @@ use crate::buffer::WgpuBuffer;
 use crate::context::{Context, failed};
 
 const MAX_BIND_GROUPS: usize = 256;
+const READ_ONLY: &str = "<storage,read>";
 
 pub(crate) struct WgpuKernel {
     spec: &'static KernelSpec,
@@ -38,7 +39,7 @@ impl WgpuKernel {
             device: format!("the wgpu device {}", context.device.adapter_info().name),
             reason: "has no f64 arithmetic".into(),
         })?;
-        let separate = Pipeline::compile(context, block, &source, spec.reads.len())?;
+        let separate = Pipeline::compile(context, block, &source)?;
         Ok(Self {
             spec,
             source,
@@ -60,8 +61,8 @@ impl WgpuKernel {
             (false, _) => &self.separate,
             (true, Some(pipeline)) => pipeline,
             (true, None) => {
-                let source = self.source.replace("<storage,read>", "<storage,read_write>");
-                let pipeline = Pipeline::compile(context, &self.block_layout, &source, 0)?;
+                let source = self.source.replace(READ_ONLY, "<storage,read_write>");
+                let pipeline = Pipeline::compile(context, &self.block_layout, &source)?;
                 self.overlapping.get_or_init(|| pipeline)
             }
         };
@@ -74,27 +75,24 @@ fn buffer_of(binding: u32) -> usize {
 }
 
 impl Pipeline {
-    /// The first `read_only` buffers are bound as such.
-    fn compile(
-        context: &Context,
-        block_layout: &BindGroupLayout,
-        source: &str,
-        read_only: usize,
-    ) -> Result<Self> {
-        let number =
-            |line: &str| line.strip_prefix("@group(1) @binding(")?.split(')').next()?.parse().ok();
-        let bindings: Vec<u32> = source.lines().filter_map(number).collect();
-        let entry = |&binding: &u32| wgpu::BindGroupLayoutEntry {
+    fn compile(context: &Context, block_layout: &BindGroupLayout, source: &str) -> Result<Self> {
+        let declared = |line: &str| {
+            let (number, rest) = line.strip_prefix("@group(1) @binding(")?.split_once(')')?;
+            Some((number.parse().ok()?, rest.contains(READ_ONLY)))
+        };
+        let declared: Vec<(u32, bool)> = source.lines().filter_map(declared).collect();
+        let entry = |&(binding, read_only): &(u32, bool)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,
             ty: wgpu::BindingType::Buffer {
-                ty: wgpu::BufferBindingType::Storage { read_only: buffer_of(binding) < read_only },
+                ty: wgpu::BufferBindingType::Storage { read_only },
                 has_dynamic_offset: false,
                 min_binding_size: wgpu::BufferSize::new(16),
             },
             count: None,
         };
-        let entries: Vec<_> = bindings.iter().map(entry).collect();
+        let bindings = declared.iter().map(|&(binding, _)| binding).collect();
+        let entries: Vec<_> = declared.iter().map(entry).collect();
         let compiled = context.create(|device| {
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label: None,
