@@ -21,7 +21,7 @@ fn sgm_columns() {
         load_codes(first + STRIDE);
         checkpoint = load_checkpoint(first + STRIDE);
         replace_outside_costs(first);
-        var sums = array<Labels, STRIDE>();
+        var sums = array<Words, STRIDE>();
         walk_and_replay(&sums, replayed);
         UNROLL for (var step = 0u; step < STRIDE; step++) {
             let at = STEP(first, step).offsets.zw;

@@ -18,7 +18,7 @@ fn sgm_inward() {
         let at = STEP(first, 0).offsets.zw;
         let checkpoint = additions(paths, penalties[0]);
         paths = arrive(checkpoint, costs[0]);
-        if line.is_row || first % COLUMN_STRIDE == 0 { store_sums(checkpoint, at.x, at.y); }
+        if line.is_row || first % COLUMN_STRIDE == 0 { store_sums(to_words(checkpoint), at.x, at.y); }
         UNROLL for (var step = 1; step < STRIDE; step++) { paths = arrive(additions(paths, penalties[step]), costs[step]); }
         keep_planning(false, first);
     }

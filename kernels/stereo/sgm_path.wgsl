@@ -33,18 +33,11 @@ fn path_end<B>() -> u32 { return START(B) + 4 * ((line.axis * PADDED_WIDTH + lin
 fn start_paths<B>(resume: bool) {
     UNROLL for (var i = 0u; i < LABELS; i++) { raise[i] = Pair(select(NO_LABEL, P1, label_exists(i))); }
     var start = raise;
-    if resume {
-        let words = load_words<B, LABELS>(path_end<B>());
-        UNROLL for (var i = 0; i < LABELS; i++) { start[i] = to_pair(words[i]); }
-    }
+    if resume { start = to_labels(load_words<B, LABELS>(path_end<B>())); }
     paths = paths_with(start);
 }
 
-fn end_paths<B>() {
-    var words: array<u32, LABELS>;
-    UNROLL for (var i = 0; i < LABELS; i++) { words[i] = to_word(paths.costs[i]); }
-    store_words<B, LABELS>(words, path_end<B>());
-}
+fn end_paths<B>() { store_words<B, LABELS>(to_words(paths.costs), path_end<B>()); }
 
 // Higher labels lie further left.
 fn load_codes(first: u32) {
@@ -97,24 +90,18 @@ fn additions(before: Paths, penalties_less_p1: Pair) -> Labels {
     return added;
 }
 
-fn raised_sum(added: Labels, pixel_costs: Labels) -> Labels { return sum_of(sum_of(added, pixel_costs), raise); }
+fn raised_sum(added: Labels, pixel_costs: Labels) -> Labels { return sum_of<Labels>(sum_of<Labels>(added, pixel_costs), raise); }
 fn arrive(added: Labels, pixel_costs: Labels) -> Paths { return paths_with(raised_sum(added, pixel_costs)); }
-
-fn sum_of(a: Labels, b: Labels) -> Labels {
-    var sum: Labels;
-    UNROLL for (var i = 0; i < LABELS; i++) { sum[i] = a[i] + b[i]; }
-    return sum;
-}
 
 // Walks a stride outward and adds, for each step, what the paths and the opposite ones add there. The
 // opposite ones came in at the stride's last step, where they added `checkpoint`.
-fn walk_and_replay(sums: ptr<function, array<Labels, STRIDE>>, checkpoint: Labels) {
-    var replayed = checkpoint;
+fn walk_and_replay(sums: ptr<function, array<Words, STRIDE>>, checkpoint: Words) {
+    var replayed = to_labels(checkpoint);
     UNROLL for (var step = 0; step < STRIDE; step++) {
         let mirrored = STRIDE - 1 - step;
-        sums[mirrored] = sum_of(sums[mirrored], replayed);
+        sums[mirrored] = sum_of<Words>(sums[mirrored], to_words(replayed));
         let added = additions(paths, penalties[step]);
-        sums[step] = sum_of(sums[step], added);
+        sums[step] = sum_of<Words>(sums[step], to_words(added));
         if mirrored > 0 {
             let own = raised_sum(added, costs[step]); let opposite = raised_sum(replayed, costs[mirrored]);
             let least = lanes_pairs_min(vec2(to_word(least_of(own)), to_word(least_of(opposite))));

@@ -26,18 +26,16 @@ fn sgm_rows() {
     load_operands(0);
     for (var first = 0u; first < MIDDLE; first += STRIDE) {
         let replayed = unpack_sums(checkpoint);
-        var sums = array<Labels, STRIDE>();
-        UNROLL for (var i = 0; i < STRIDE * AXES; i++) { sums[i / AXES] = sum_of(sums[i / AXES], unpack_sums(columns[i])); }
+        var sums = array<Words, STRIDE>();
+        UNROLL for (var i = 0; i < STRIDE * AXES; i++) { sums[i / AXES] = sum_of<Words>(sums[i / AXES], unpack_sums(columns[i])); }
         match_codes(first);
         load_operands(min(first + STRIDE, MIDDLE - STRIDE));
         replace_outside_costs(first);
+        UNROLL for (var i = 0; i < STRIDE * LABELS; i++) { sums[i / LABELS][i % LABELS] += PATH_COUNT * to_word(costs[i / LABELS][i % LABELS]); }
         walk_and_replay(&sums, replayed);
         UNROLL for (var step = 0u; step < STRIDE; step++) {
-            var totals: array<u32, LABELS>;
-            UNROLL for (var i = 0u; i < LABELS; i++) {
-                totals[i] = to_word(PATH_COUNT * costs[step][i] + sums[step][i]) | select(NO_KEY, 0, label_exists(i));
-            }
-            tally_step(first % TALLY_STEPS + step, totals);
+            UNROLL for (var i = 0u; i < LABELS; i++) { sums[step][i] |= select(NO_KEY, 0, label_exists(i)); }
+            tally_step(first % TALLY_STEPS + step, sums[step]);
         }
         keep_planning(true, first);
         if (first + STRIDE) % TALLY_STEPS == 0 { finish_batch(MIDDLE + first + STRIDE - TALLY_STEPS); }

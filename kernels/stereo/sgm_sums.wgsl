@@ -6,8 +6,27 @@
 #define LANE_BYTES (LABELS * SUM_BYTES)
 #define SUM_WORDS ((LANE_BYTES + 3) / 4)
 
-// A pair for each of the lane's labels.
+// A pair for each of the lane's labels, and the same in one word each, which is enough to add them.
 alias Labels = array<Pair, LABELS>;
+alias Words = array<u32, LABELS>;
+
+fn to_words(labels: Labels) -> Words {
+    var words: Words;
+    UNROLL for (var i = 0; i < LABELS; i++) { words[i] = to_word(labels[i]); }
+    return words;
+}
+
+fn to_labels(words: Words) -> Labels {
+    var labels: Labels;
+    UNROLL for (var i = 0; i < LABELS; i++) { labels[i] = to_pair(words[i]); }
+    return labels;
+}
+
+fn sum_of<T>(a: T, b: T) -> T {
+    var sum: T;
+    UNROLL for (var i = 0; i < LABELS; i++) { sum[i] = a[i] + b[i]; }
+    return sum;
+}
 
 struct Sums { front: array<u32, SUM_WORDS>, back: array<u32, SUM_WORDS> }
 
@@ -18,18 +37,18 @@ fn load_sums(front: u32, back: u32) -> Sums {
     return Sums(load_words<volumes, SUM_WORDS>(own_volumes() + front), load_words<volumes, SUM_WORDS>(own_volumes() + back));
 }
 
-fn store_sums(added: Labels, front: u32, back: u32) {
+fn store_sums(added: Words, front: u32, back: u32) {
 #if LANE_BYTES == 2
     // Of two lanes, the even one stores the front pixel's word, and the odd one the back pixel's.
-    let own = to_word(added[0] + 256 * added[1]); let other = lanes_get(own, LANE ^ 1); let is_odd = LANE % 2 == 1;
+    let own = added[0] + 256 * added[1]; let other = lanes_get(own, LANE ^ 1); let is_odd = LANE % 2 == 1;
     store_u32<volumes>(own_volumes() + select(front, back, is_odd), select(low_halves(own, other), high_halves(other, own), is_odd));
 #else
     var sums: Sums;
     UNROLL for (var i = 0; i < SUM_WORDS; i++) {
 #if WIDE
-        let low = to_word(added[2 * i]); let high = to_word(added[2 * i + 1]);
+        let low = added[2 * i]; let high = added[2 * i + 1];
 #else
-        let low = to_word(added[4 * i] + 256 * added[4 * i + 1]); let high = to_word(added[4 * i + 2] + 256 * added[4 * i + 3]);
+        let low = added[4 * i] + 256 * added[4 * i + 1]; let high = added[4 * i + 2] + 256 * added[4 * i + 3];
 #endif
         sums.front[i] = low_halves(low, high);
         sums.back[i] = high_halves(low, high);
@@ -39,16 +58,16 @@ fn store_sums(added: Labels, front: u32, back: u32) {
 #endif
 }
 
-fn unpack_sums(sums: Sums) -> Labels {
-    var added: Labels;
+fn unpack_sums(sums: Sums) -> Words {
+    var added: Words;
     UNROLL for (var i = 0; i < LANE_BYTES / 2; i++) {
         let front = sums.front[i / 2]; let back = sums.back[i / 2];
         let halves = select(low_halves(front, back), high_halves(front, back), select(i, i32(LANE), LANE_BYTES == 2) % 2 == 1);
 #if WIDE
-        added[i] = to_pair(halves);
+        added[i] = halves;
 #else
-        added[2 * i] = to_pair(halves & 0xff00ff);
-        added[2 * i + 1] = to_pair((halves >> 8) & 0xff00ff);
+        added[2 * i] = halves & 0xff00ff;
+        added[2 * i + 1] = (halves >> 8) & 0xff00ff;
 #endif
     }
     return added;

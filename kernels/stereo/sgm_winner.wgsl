@@ -31,7 +31,7 @@ fn start_tally() {
     UNROLL for (var i = 0; i < LABELS; i++) { right_front[i] = NO_KEY; right_back[i] = NO_KEY; }
 }
 
-fn tally_step(step: u32, sums: array<u32, LABELS>) {
+fn tally_step(step: u32, sums: Words) {
     UNROLL for (var i = 0u; i < LABELS; i += CHUNK) {
         var chunk: Chunk;
         UNROLL for (var j = 0u; j < CHUNK; j++) { chunk[j] = sums[i + j]; }

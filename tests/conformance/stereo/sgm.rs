@@ -73,6 +73,23 @@ fn disparity_counts_equal_the_oracle() {
     }
 }
 
+/// With no true match any label can win, so an error in any sum shows. Each case is another kernel.
+#[test]
+fn unrelated_images_equal_the_oracle() {
+    std::thread::scope(|scope| {
+        for (disparities, p2) in [33, 65, 129, 257].into_iter().flat_map(|it| [(it, 60), (it, 300)])
+        {
+            scope.spawn(move || {
+                let dim =
+                    |seed| map_pixels(&noise::<u8>((disparities + 90, 16), seed), |it| [it / 4]);
+                for paths in BOTH_PATHS {
+                    check_pair(&[1, 2].map(dim), SgmParams { p2, ..params(disparities, paths) }, 0);
+                }
+            });
+        }
+    });
+}
+
 #[test]
 fn an_image_narrower_than_the_range_equals_the_oracle() {
     for disparities in [64, 200, 512] {
