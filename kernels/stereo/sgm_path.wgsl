@@ -1,5 +1,6 @@
 // One stride of a line's two paths.
 #include "stereo/sgm_sums.wgsl"
+#keep_loads_in_place
 
 // Above the cost of any label that exists, and still far from overflow.
 #define NO_LABEL 0x4000

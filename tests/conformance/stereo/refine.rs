@@ -132,6 +132,13 @@ fn filling_equals_the_oracle() {
     }
 }
 
+/// Lavapipe would end the kernel's loops early on a longer row, so it refuses one.
+#[test]
+fn a_very_long_row_is_filled() {
+    let map = noisy_map((780_000, 1), i16::MAX, 99, 1);
+    assert_same(&filled(&map, 1), &oracle::stereo::fill_holes(&map), "the long row");
+}
+
 #[test]
 fn holes_take_the_farther_side() {
     assert_eq!(

@@ -86,7 +86,7 @@ fn declarations(spec: &KernelSpec) -> String {
         for field in ["offset", "offset_high", "pitch", "unused"] {
             fields += &format!("{name}_{field}: u32, ");
         }
-        let access = if index < spec.reads.len() { "read" } else { "read_write" };
+        let access = if index < spec.reads.len() { "READ_ACCESS" } else { "read_write" };
         for (number, (view, element)) in (VIEWS.len() * index..).zip(VIEWS) {
             bindings += &format!(
                 "@group(1) @binding({number}) var<storage, {access}> {name}_{view}: array<{element}>;\n"

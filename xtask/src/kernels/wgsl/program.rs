@@ -50,6 +50,7 @@ impl Branches {
 impl Program {
     pub fn read(mut tokens: &[Token]) -> Result<Self> {
         let (mut program, mut branches) = (Self::default(), Branches::default());
+        let mut keeps_loads = false;
         while !tokens.is_empty() {
             let start = tokens;
             let line = take_line(&mut tokens);
@@ -58,6 +59,8 @@ impl Program {
             }
             if line[0].is("#unsupported") {
                 program.is_unsupported = true;
+            } else if line[0].is("#keep_loads_in_place") {
+                keeps_loads = true;
             } else if line[0].is("#define") {
                 program.define(trim(&line[1..]))?;
             } else {
@@ -70,6 +73,9 @@ impl Program {
                 program.declare(&start[..start.len() - tokens.len()])?;
             }
         }
+        // NVIDIA's driver moves loads from read-only buffers to where their values are used.
+        let access = if keeps_loads { "read_write" } else { "read" };
+        program.define(trim(&tokenize(&format!("READ_ACCESS {access}"))))?;
         Ok(program)
     }
 
