@@ -57,7 +57,7 @@ impl Device {
     /// with small images what only large ones reach otherwise.
     #[doc(hidden)]
     pub fn reopen_with_buffer_limit(&self, bytes: usize) -> Result<Self> {
-        backends::open_with_buffer_limit(self.info().clone(), bytes).map(|backend| Self { backend })
+        backends::open_with_buffer_limit(self.info().clone(), bytes).map(Self::new)
     }
 
     /// Every device of every backend. A backend whose driver is missing has none.
