@@ -137,11 +137,43 @@ crate::spec::kernels! {
     /// Takes one weighted median a thread.
     WeightedMedian = weighted_median {
         group: [32, 8],
-        reads: [src, measured, guide, weights],
+        reads: [src, guide, weights],
         writes: [dst],
         constants: [max_radius] in [[3], [5], [7]],
         newer_architectures: [90],
         params: { width: u32, height: u32, radius: u32, channels: u32 },
+    }
+
+    /// Invalidates the pixels by which the matcher has fattened near objects.
+    DenseTrim = dense_trim {
+        group: [32, 8],
+        reads: [src, guide, likeness],
+        writes: [dst],
+        params: { width: u32, height: u32, channels: u32, jump: i32 },
+    }
+
+    /// Finds the ends of the holes of one row a group, and the slope at the row's start.
+    DenseSurvey = dense_survey {
+        group: [64, 1],
+        reads: [src],
+        writes: [sides, slopes],
+        params: { width: u32, height: u32, jump: i32 },
+    }
+
+    /// Fills one pixel of a hole a thread.
+    DenseFill = dense_fill {
+        group: [16, 4],
+        reads: [src, guide, likeness, sides, slopes],
+        writes: [dst],
+        params: { width: u32, height: u32, channels: u32, unit: i32, lowest: i32, highest: i32 },
+    }
+
+    /// Averages along planes, and marks the measured pixels.
+    DenseSmooth = dense_smooth {
+        group: [32, 8],
+        reads: [src, matched],
+        writes: [dst, measured],
+        params: { width: u32, height: u32, jump: i32, near: i32 },
     }
 
     /// Colours a piece of 4 disparities a thread.

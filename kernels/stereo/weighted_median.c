@@ -1,6 +1,6 @@
 // A thread holds its window in registers, two values and four weights to a word, and bisects between
 // the least and the greatest value. Values are raised by 32768, so that they are unsigned.
-#include "stereo/disparity.h"
+#include "stereo/guide.h"
 
 #define SIDE (2 * MAX_RADIUS + 1)
 #define TAPS (SIDE * SIDE)
@@ -9,12 +9,6 @@
 #define TILE_WIDTH (GROUP_WIDTH + SIDE - 1)
 #define TILE_AREA (TILE_WIDTH * (GROUP_HEIGHT + SIDE - 1))
 #define THREADS (GROUP_WIDTH * GROUP_HEIGHT)
-#define TABLE_WORDS 192
-
-DEVICE u32 guide_color(Source guide, u32 channels, u32 x, u32 y) {
-    const GLOBAL u8* pixel = ROW(guide, y) + channels * x;
-    return channels == 1 ? pixel[0] * 0x010101 : pixel[0] | pixel[1] << 8 | pixel[2] << 16;
-}
 
 DEVICE void drop_taps_beyond(u32* weights, i32 radius) {
     UNROLL for (int tap = 0; tap < TAPS; tap++) {
@@ -44,8 +38,7 @@ KERNEL(weighted_median) {
         i32 wanted_y = GROUP_Y * GROUP_HEIGHT + i / TILE_WIDTH - MAX_RADIUS;
         i32 x = clamp(wanted_x, 0, (i32)p.width - 1), y = clamp(wanted_y, 0, (i32)p.height - 1);
         i32 value = ROW_OF(const i16, SOURCE(src), y)[x];
-        u32 factor = ROW_OF(const i16, SOURCE(measured), y)[x] == INVALID ? 1 : 2;
-        if (value == INVALID || x != wanted_x || y != wanted_y) factor = 0;
+        u32 factor = value != INVALID && x == wanted_x && y == wanted_y;
         tile[i] = make_uint2(guide_color(SOURCE(guide), p.channels, x, y), (value - INVALID) | factor << 16);
     }
     group_barrier();

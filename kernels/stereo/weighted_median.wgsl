@@ -1,7 +1,7 @@
 // A thread holds its window in registers: the values' low bytes, their high bytes and their weights,
 // four to a word. It finds the median bit by bit, since WGSL has dot products of bytes but no minimum
 // of halves. Values are raised by 32768, so that they are unsigned.
-#include "stereo/disparity.wgsl"
+#include "stereo/guide.wgsl"
 
 #define SIDE (2 * MAX_RADIUS + 1)
 #define TAPS (SIDE * SIDE)
@@ -9,7 +9,6 @@
 #define TILE_WIDTH (GROUP_WIDTH + SIDE - 1)
 #define TILE_AREA (TILE_WIDTH * (GROUP_HEIGHT + SIDE - 1))
 #define THREADS (GROUP_WIDTH * GROUP_HEIGHT)
-#define TABLE_LENGTH 768
 
 // The guide's colour; the value in the low half, and the factor of its weight in the high half.
 var<workgroup> tile: array<vec2u, TILE_AREA>;
@@ -20,20 +19,13 @@ var<private> tap_weights: array<u32, QUADS>;
 var<private> total_weight: u32;
 var<private> weight_above: u32;
 
-fn guide_color(x: u32, y: u32) -> u32 {
-    let at = ROW(guide, y) + p.channels * x;
-    if p.channels == 1 { return load_u8<guide>(at) * 0x010101; }
-    return funnel(load_u32<guide>(at), load_u32<guide>(at + 2), 8 * (at % 4)) & 0xffffff;
-}
-
 fn fill_tile() {
     for (var i = THREAD_INDEX; i < TABLE_LENGTH; i += THREADS) { table[i] = load_u8<weights>(START(weights) + i); }
     for (var i = THREAD_INDEX; i < TILE_AREA; i += THREADS) {
         let wanted = vec2i(vec2(GROUP_X * GROUP_WIDTH + i % TILE_WIDTH, GROUP_Y * GROUP_HEIGHT + i / TILE_WIDTH)) - MAX_RADIUS;
         let at = vec2u(clamp(wanted, vec2(0), vec2i(vec2(p.width, p.height)) - 1));
         let value = load_i16<src>(ROW(src, at.y) + 2 * at.x);
-        var factor = select(2u, 1u, load_i16<measured>(ROW(measured, at.y) + 2 * at.x) == INVALID);
-        if value == INVALID || any(vec2i(at) != wanted) { factor = 0; }
+        let factor = u32(value != INVALID && all(vec2i(at) == wanted));
         tile[i] = vec2(guide_color(at.x, at.y), u32(value - INVALID) | (factor << 16));
     }
 }

@@ -1,6 +1,7 @@
 mod belief;
 mod bilateral;
 mod bm;
+mod dense;
 mod export;
 mod inputs;
 mod plain_speckles;

@@ -1,19 +1,19 @@
-//! The speckle filter, hole filling, the weighted median, and their chain.
+//! The speckle filter, hole filling, and the weighted median.
 
 use gpumat::{
     DenseParams, Disparity, DisparityScale, HostMat, INVALID_DISPARITY, MatViewMut, MedianParams,
-    Pixel, Scalar, SgmParams, Size, SpeckleParams, Stream,
+    Pixel, Size, SpeckleParams, Stream,
 };
 use gpumat_tests::{
     AWKWARD_SIZES, Guarded, assert_same, check_property, noise, oracle, stream, widths_and_offsets,
 };
 use proptest::prelude::*;
 
-use super::inputs::{map_pixels, noisy_map, patches, sgm_oracle, sixteenths};
+use super::inputs::{map_pixels, noisy_map, sixteenths};
 
 const X: i16 = INVALID_DISPARITY;
 
-fn sizes_and_offsets() -> impl Iterator<Item = (Size, usize, usize)> {
+pub fn sizes_and_offsets() -> impl Iterator<Item = (Size, usize, usize)> {
     let long = [Size::new(40000, 2), Size::new(2, 65537)];
     widths_and_offsets().chain(AWKWARD_SIZES.into_iter().chain(long).map(|size| (size, 1, 2)))
 }
@@ -151,12 +151,12 @@ fn holes_take_the_farther_side() {
     assert_eq!(filled(&row(&ends), 0).pixels()[1..], [5; 2999]);
 }
 
-fn as_rgb<const N: usize>(pixel: [u8; N]) -> [u8; 3] {
+pub fn as_rgb<const N: usize>(pixel: [u8; N]) -> [u8; 3] {
     [0, 1, 2].map(|channel| pixel[channel.min(N - 1)])
 }
 
 /// Rows whose contrast goes from none to full.
-fn guide<const N: usize>(size: Size) -> HostMat<[u8; N]> {
+pub fn guide<const N: usize>(size: Size) -> HostMat<[u8; N]> {
     let noise = noise::<[u8; N]>(size, 7);
     let pixel =
         |x, y| noise.get(x, y).unwrap().map(|value| value >> ((x / 40 + y / 2 + size.width) % 8));
@@ -166,7 +166,6 @@ fn guide<const N: usize>(size: Size) -> HostMat<[u8; N]> {
 #[track_caller]
 fn check_median<const N: usize>(
     map: &HostMat<i16>,
-    measured: Option<&HostMat<i16>>,
     guide: &HostMat<[u8; N]>,
     params: MedianParams,
     (src_offset, dst_offset): (usize, usize),
@@ -177,29 +176,20 @@ fn check_median<const N: usize>(
     let mut output = Guarded::<i16>::output(&stream, map.size(), i16::TYPE, dst_offset);
     let src = Disparity::new(src.view(), sixteenths()).unwrap();
     let mut dst = Disparity::new(output.view_mut(), sixteenths()).unwrap();
-    if let Some(measured) = measured {
-        let measured = Guarded::holding(&stream, measured, 3);
-        let measured = Disparity::new(measured.view(), sixteenths()).unwrap();
-        stream
-            .weighted_median_of_filled_into(&src, &measured, &guiding.view(), &params, &mut dst)
-            .unwrap();
-    } else {
-        stream.weighted_median_into(&src, &guiding.view(), &params, &mut dst).unwrap();
-    }
-    let expected =
-        oracle::stereo::weighted_median(map, measured, &map_pixels(guide, as_rgb), &params);
+    stream.weighted_median_into(&src, &guiding.view(), &params, &mut dst).unwrap();
+    let expected = oracle::stereo::weighted_median(map, &map_pixels(guide, as_rgb), &params);
     assert_same(&output.finish(&stream), &expected, format_args!("{guide:?} {params:?}"));
 }
 
 #[test]
 fn the_median_equals_the_oracle_at_every_size() {
     for (size, src_offset, dst_offset) in sizes_and_offsets() {
-        let (map, measured) = (noisy_map(size, 300, 20, 1), noisy_map(size, 1, 40, 2));
+        let map = noisy_map(size, 300, 20, 1);
         let (params, offsets) = (MedianParams::default(), (src_offset, dst_offset));
         match size.width % 3 {
-            0 => check_median(&map, Some(&measured), &guide::<1>(size), params, offsets),
-            1 => check_median(&map, None, &guide::<4>(size), params, offsets),
-            _ => check_median(&map, Some(&measured), &guide::<3>(size), params, offsets),
+            0 => check_median(&map, &guide::<1>(size), params, offsets),
+            1 => check_median(&map, &guide::<4>(size), params, offsets),
+            _ => check_median(&map, &guide::<3>(size), params, offsets),
         }
     }
 }
@@ -211,10 +201,10 @@ fn the_median_equals_the_oracle_for_every_radius_and_sigma() {
         for (sigma, spread, holes) in
             [(0.001, 9, 50), (10.0, i16::MAX, 97), (46.0, 2, 0), (47.0, 900, 5), (1e6, i16::MAX, 0)]
         {
-            let (map, measured) = (noisy_map(size, spread, holes, 3), noisy_map(size, 1, 50, 4));
+            let map = noisy_map(size, spread, holes, 3);
             let params = MedianParams { radius, sigma };
-            check_median(&map, Some(&measured), &guide::<3>(size), params, (1, 2));
-            check_median(&map, None, &guide::<1>(size), params, (2, 1));
+            check_median(&map, &guide::<3>(size), params, (1, 2));
+            check_median(&map, &guide::<1>(size), params, (2, 1));
         }
     }
 }
@@ -229,44 +219,6 @@ fn the_median_moves_an_edge_onto_the_guide() {
         stream.weighted_median(&map, &stream.upload(&guide).unwrap(), &MedianParams::default());
     let expected = map_pixels(&guide, |level| if level == 200 { 160_i16 } else { 48 });
     assert_same(&stream.download(median.unwrap().steps()).unwrap(), &expected, "the edge");
-}
-
-fn check_dense<S: Scalar, const N: usize>(significant_bits: u32) {
-    let stream = stream();
-    let matching = SgmParams { disparities: 20, significant_bits, ..Default::default() };
-    let pair = patches::<S, N>((131, 47), &matching, 1);
-    let matched = sgm_oracle(&pair, &matching);
-    let speckles = SpeckleParams { max_size: 12, max_difference: 0.5 };
-    let params = DenseParams { speckles, significant_bits, ..Default::default() };
-
-    let measured = oracle::stereo::filter_speckles(&matched, 12, 8);
-    let level = |value: S| oracle::stereo::level(value.to_f64() as u16, significant_bits);
-    let guide = map_pixels(&pair[0], |pixel| as_rgb(pixel.map(level)));
-    let filled = oracle::stereo::fill_holes(&measured);
-    let expected =
-        oracle::stereo::weighted_median(&filled, Some(&measured), &guide, &params.median);
-
-    let (input, left) =
-        (Guarded::holding(&stream, &matched, 1), Guarded::holding(&stream, &pair[0], 2));
-    let dense = stream.make_dense(
-        &Disparity::new(input.view(), sixteenths()).unwrap(),
-        &left.view(),
-        &params,
-    );
-    assert_same(
-        &stream.download(dense.unwrap().disparity.steps()).unwrap(),
-        &expected,
-        format_args!("{:?}", pair[0]),
-    );
-    assert_same(&input.finish(&stream), &matched, "the input");
-}
-
-#[test]
-fn making_dense_equals_its_steps() {
-    check_dense::<u8, 1>(8);
-    check_dense::<u8, 3>(8);
-    check_dense::<u16, 1>(12);
-    check_dense::<u16, 4>(16);
 }
 
 #[test]

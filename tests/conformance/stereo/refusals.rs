@@ -140,9 +140,11 @@ fn filters_and_exports_refuse_wrong_matrices() {
     );
     let mut dst = map::<i16>(&stream, SIZE);
     assert_refused(
-        stream.weighted_median_of_filled_into(&src, &taller, &guide, &dense.median, &mut dst),
+        stream.make_dense_into(&src, &guide, &dense, &mut dst, &mut zeros::<u8>(&stream, (9, 5))),
         &["measured", "9x5"],
     );
+    assert_refused(stream.keep_measured(&taller, &guide), &["measured", "9x4", "9x5"]);
+    assert_refused(stream.keep_measured(&src, src.steps()), &["measured", "i16"]);
     assert_refused(stream.make_dense(&taller, &guide, &dense), &["left", "9x4", "9x5"]);
     assert_refused(stream.make_dense(&src, &zeros::<f32>(&stream, SIZE), &dense), &["left", "f32"]);
 

@@ -18,13 +18,14 @@ fn load_pair(folder: &Path) -> Pair<[u8; 3]> {
     ["left.png", "right.png"].map(|name| load_image(&folder.join(name)))
 }
 
-/// The matched and the dense disparities, in pixels.
-fn solve(device: &Device, pair: &Pair<[u8; 3]>, params: SgmParams) -> [HostMat<f32>; 2] {
+/// The matched, the dense and the measured disparities, in pixels.
+fn solve(device: &Device, pair: &Pair<[u8; 3]>, params: SgmParams) -> [HostMat<f32>; 3] {
     let stream = device.stream().unwrap();
     let [left, right] = pair.each_ref().map(|image| stream.upload(image).unwrap());
     let matched = Sgm::new(device, params).unwrap().compute(&stream, &left, &right).unwrap();
     let dense = stream.make_dense(&matched, &left, &DenseParams::default()).unwrap();
-    [matched, dense.disparity].map(|map| {
+    let measured = stream.keep_measured(&dense.disparity, &dense.measured).unwrap();
+    [matched, dense.disparity, measured].map(|map| {
         let mut pixels = stream.zeros::<f32>(map.size()).unwrap();
         stream.disparity_to_pixels_into(&map, f32::INFINITY, &mut pixels).unwrap();
         stream.download(&pixels).unwrap()
@@ -44,7 +45,7 @@ fn the_defaults_are_accurate_and_equal_the_cpu() {
     let Some(folder) = data_folder("stereo") else { return };
     let scenes: Vec<serde_json::Value> =
         serde_json::from_slice(&fs::read(folder.join("scenes.json")).unwrap()).unwrap();
-    let (mut bad1, mut bad2) = (0.0, 0.0);
+    let (mut bad1, mut bad2, mut reported, mut wrong) = (0.0, 0.0, 0.0, 0.0);
     for scene in &scenes {
         let name = scene["name"].as_str().unwrap();
         let params = SgmParams {
@@ -52,17 +53,24 @@ fn the_defaults_are_accurate_and_equal_the_cpu() {
             ..Default::default()
         };
         let pair = load_pair(&folder.join(name));
-        let [matched, dense] = solve(device(), &pair, params);
-        let [cpu_matched, cpu_dense] = solve(&Device::cpu(), &pair, params);
+        let [matched, dense, measured] = solve(device(), &pair, params);
+        let [cpu_matched, cpu_dense, cpu_measured] = solve(&Device::cpu(), &pair, params);
         assert_same(&matched, &cpu_matched, name);
         assert_same(&dense, &cpu_dense, name);
+        assert_same(&measured, &cpu_measured, name);
         assert!(dense.pixels().iter().all(|value| value.is_finite()), "{name} has holes");
 
         let truth = image::open(folder.join(name).join("truth.png")).unwrap().into_luma16();
         bad1 += percent_bad(&dense, &truth, 1.0) / scenes.len() as f64;
         bad2 += percent_bad(&dense, &truth, 2.0) / scenes.len() as f64;
+        let missing = percent_bad(&measured, &truth, f32::MAX);
+        reported += (100.0 - missing) / scenes.len() as f64;
+        wrong += 100.0 * (percent_bad(&measured, &truth, 2.0) - missing)
+            / (100.0 - missing)
+            / scenes.len() as f64;
     }
-    assert!(!scenes.is_empty() && bad1 <= 9.5 && bad2 <= 6.0, "bad1 {bad1:.2}%, bad2 {bad2:.2}%");
+    assert!(!scenes.is_empty() && bad1 <= 8.1 && bad2 <= 5.0, "bad1 {bad1:.2}%, bad2 {bad2:.2}%");
+    assert!(reported >= 85.0 && wrong <= 2.1, "{reported:.2}% measured, {wrong:.2}% of them wrong");
 }
 
 #[test]

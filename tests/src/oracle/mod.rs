@@ -3,6 +3,7 @@
 pub mod belief;
 pub mod blocks;
 pub mod color;
+pub mod dense;
 pub mod dft;
 pub mod geometry;
 pub mod histogram;

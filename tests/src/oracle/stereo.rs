@@ -162,30 +162,37 @@ pub fn fill_holes(map: &HostMat<i16>) -> HostMat<i16> {
     })
 }
 
+/// How alike the guide is at two points, from 0 to 127.
+pub(super) fn likeness(guide: &HostMat<[u8; 3]>, p: Point, q: Point, sigma: f64) -> i64 {
+    let [a, b] = [p, q].map(|point| at(guide, point).unwrap());
+    let distance: f64 = (0..3).map(|c| f64::from(a[c].abs_diff(b[c]))).sum();
+    (127.0 * (-distance / sigma).exp()).round_ties_even() as i64
+}
+
+/// The least value that, with all smaller ones, has half of the weight.
+pub(super) fn median(mut votes: Vec<(i16, i64)>) -> i16 {
+    votes.retain(|vote| vote.1 > 0);
+    votes.sort_unstable();
+    let (total, mut so_far) = (votes.iter().map(|vote| vote.1).sum::<i64>(), 0);
+    let median = votes.into_iter().find(|vote| {
+        so_far += vote.1;
+        2 * so_far >= total
+    });
+    median.map_or(INVALID, |vote| vote.0)
+}
+
 /// The weighted median. A grey guide has its value in all three channels.
 pub fn weighted_median(
     map: &HostMat<i16>,
-    measured: Option<&HostMat<i16>>,
     guide: &HostMat<[u8; 3]>,
     params: &MedianParams,
 ) -> HostMat<i16> {
     map_of(map.size(), |p| {
-        let centre = at(guide, p).unwrap();
         let vote = |q| {
-            let (value, color) = (at(map, q).filter(|&value| value != INVALID)?, at(guide, q)?);
-            let distance: f64 = (0..3).map(|c| f64::from(color[c].abs_diff(centre[c]))).sum();
-            let weight = (127.0 * (-distance / params.sigma).exp()).round_ties_even() as i64;
-            let filled = measured.is_some_and(|measured| at(measured, q) == Some(INVALID));
-            (weight > 0).then_some((value, if filled { weight } else { 2 * weight }))
+            let value = at(map, q).filter(|&value| value != INVALID)?;
+            Some((value, likeness(guide, p, q, params.sigma)))
         };
-        let mut votes: Vec<_> = window(params.radius as i64, p).filter_map(vote).collect();
-        votes.sort_unstable();
-        let (total, mut so_far) = (votes.iter().map(|vote| vote.1).sum::<i64>(), 0);
-        let median = votes.into_iter().find(|vote| {
-            so_far += vote.1;
-            2 * so_far >= total
-        });
-        median.map_or(INVALID, |vote| vote.0)
+        median(window(params.radius as i64, p).filter_map(vote).collect())
     })
 }
 

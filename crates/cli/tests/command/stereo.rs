@@ -164,5 +164,5 @@ fn the_defaults_are_accurate_on_real_scenes() {
             *mean += score[key].as_f64().unwrap() / scenes.len() as f64;
         }
     }
-    assert!(scenes.len() == 9 && means[0] <= 9.5 && means[1] <= 6.0, "bad1 and bad2 are {means:?}");
+    assert!(scenes.len() == 9 && means[0] <= 8.1 && means[1] <= 5.0, "bad1 and bad2 are {means:?}");
 }

@@ -4,6 +4,7 @@ pub mod belief;
 
 mod bilateral;
 mod bm;
+mod dense;
 mod disparity;
 mod export;
 mod palette;
@@ -13,6 +14,7 @@ mod sgm;
 
 pub use bilateral::{BilateralParams, BilateralRule};
 pub use bm::{BmParams, BmPrefilter};
+pub use dense::{DenseOps, DenseRule};
 pub use disparity::{Disparity, DisparityScale, INVALID_DISPARITY};
 pub use export::DisparityExport;
 pub use palette::{ColorMap, Palette};
@@ -24,7 +26,7 @@ use crate::backend::Scratch;
 use crate::{RawMat, Result, Size};
 
 /// A backend's stereo operations. A disparity map has one channel of i16 unless a method says more.
-pub trait StereoOps {
+pub trait StereoOps: DenseOps {
     /// Semi-global matching of a grey u8 or u16 pair that is not empty.
     fn sgm(
         &self,
@@ -81,7 +83,6 @@ pub trait StereoOps {
         params: &MedianParams,
         src: &RawMat,
         guide: &RawMat,
-        measured: Option<&RawMat>,
         dst: &mut RawMat,
     ) -> Result<()>;
 

@@ -1,5 +1,5 @@
 use super::DisparityScale;
-use crate::{Check, Depth, Pixel, RawMat, Result};
+use crate::{Check, Depth, RawMat, Result};
 
 /// The parameters of the speckle filter, which removes small islands of disparity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,10 +40,10 @@ impl SpeckleParams {
 
 /// The parameters of the weighted median, which moves a map's edges onto those of a guide image.
 ///
-/// Each valid pixel of the window weighs 127·exp(−distance/`sigma`), rounded, and twice that if it
-/// was measured rather than filled in. The distance is |ΔR| + |ΔG| + |ΔB| from the centre of the
-/// window in the guide, or 3·|Δ| for grey. The result is the least value that, with all smaller
-/// ones, has half of the weight; it is invalid if there is no weight.
+/// Each valid pixel of the window weighs 127·exp(−distance/`sigma`), rounded. The distance is
+/// |ΔR| + |ΔG| + |ΔB| from the centre of the window in the guide, or 3·|Δ| for grey. The result is
+/// the least value that, with all smaller ones, has half of the weight; it is invalid if there is no
+/// weight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MedianParams {
     /// The window reaches this far from its centre, from 1 to 7. The default is 3.
@@ -66,7 +66,7 @@ impl MedianParams {
         check.within("sigma", self.sigma, 0.001..=1e6)
     }
 
-    /// The weight of a filled pixel at each colour distance.
+    /// The weight of a pixel at each colour distance.
     #[doc(hidden)]
     pub fn weights(&self) -> [u8; 766] {
         std::array::from_fn(|distance| {
@@ -76,14 +76,8 @@ impl MedianParams {
 }
 
 /// Checks the inputs of [`super::StereoOps::weighted_median`].
-pub fn check_weighted_median(
-    check: Check<'_>,
-    src: &RawMat,
-    guide: &RawMat,
-    measured: Option<&RawMat>,
-) -> Result<()> {
+pub fn check_weighted_median(check: Check<'_>, src: &RawMat, guide: &RawMat) -> Result<()> {
     check.typed("disparity", src, &[Depth::I16], &[1])?;
     check.typed("guide", guide, &[Depth::U8], &[1, 3, 4])?;
-    check.size("guide", guide.size(), src.size())?;
-    measured.map_or(Ok(()), |measured| check.exactly("measured", measured, src.size(), i16::TYPE))
+    check.size("guide", guide.size(), src.size())
 }

@@ -1,8 +1,10 @@
 mod belief;
 mod bilateral;
 mod bm;
+mod dense;
 mod export;
 mod fill;
+mod guide;
 mod median;
 mod reproject;
 mod sgm;
@@ -99,16 +101,9 @@ impl StereoOps for CpuStream {
         params: &MedianParams,
         src: &RawMat,
         guide: &RawMat,
-        measured: Option<&RawMat>,
         dst: &mut RawMat,
     ) -> Result<()> {
-        let inputs = median::Inputs {
-            map: Rows::of(src),
-            measured: Rows::of(measured.unwrap_or(src)),
-            guide: Rows::of(guide),
-            channels: guide.channels(),
-        };
-        median::filter(self, params, inputs, RowsMut::of(dst))
+        median::filter(self, params, guide::Guided::of(src, guide), RowsMut::of(dst))
     }
 
     fn color_disparity(

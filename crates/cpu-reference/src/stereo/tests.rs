@@ -3,10 +3,11 @@
 
 use bytemuck::Pod;
 use fearless_simd::Level;
-use gpumat_core::stereo::{BmParams, MedianParams, SgmParams, SgmPaths};
+use gpumat_core::stereo::{BmParams, DenseRule, DisparityScale, MedianParams, SgmParams, SgmPaths};
 use gpumat_core::{HostMat, Pixel, Size};
 
-use super::{bm, median, sgm, speckles};
+use super::guide::Guided;
+use super::{bm, dense, median, sgm, speckles};
 use crate::CpuBackend;
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
@@ -22,8 +23,9 @@ fn rows_mut(mat: &mut HostMat<i16>) -> RowsMut<'_, i16> {
     RowsMut::of_host(mat.as_view_mut().into_dyn())
 }
 
-/// The matched map, that without its speckles, two medians, and the map of block matching.
-fn run_all(stream: &CpuStream, params: &SgmParams) -> [Vec<i16>; 5] {
+/// The matched map, that without its speckles, two medians, the map of block matching, and three
+/// steps of the dense chain.
+fn run_all(stream: &CpuStream, params: &SgmParams) -> [Vec<i16>; 8] {
     let left = HostMat::from_fn(SIZE, hash).unwrap();
     let right =
         HostMat::from_fn(SIZE, |x, y| hash(x + x / 9 + y / 7, y) ^ (hash(y, x) / 4)).unwrap();
@@ -41,12 +43,7 @@ fn run_all(stream: &CpuStream, params: &SgmParams) -> [Vec<i16>; 5] {
     let rule = speckles::Rule { invalid: i16::MIN, max_size: 9, max_step: 16 };
     speckles::filter(stream, rule, rows_mut(&mut measured)).unwrap();
 
-    let inputs = median::Inputs {
-        map: rows(&matched),
-        measured: rows(&measured),
-        guide: rows(&guide),
-        channels: 3,
-    };
+    let inputs = Guided { map: rows(&matched), guide: rows(&guide), channels: 3 };
     for (sigma, dst) in [(40.0, &mut sharp), (200.0, &mut soft)] {
         median::filter(stream, &MedianParams { radius: 2, sigma }, inputs, rows_mut(dst)).unwrap();
     }
@@ -59,7 +56,13 @@ fn run_all(stream: &CpuStream, params: &SgmParams) -> [Vec<i16>; 5] {
     let plan = bm::Plan::new(stream.simd, &params, SIZE);
     let mut memory = stream.buffer(plan.bytes()).unwrap();
     plan.compute(pair.each_ref().map(rows), rows_mut(&mut blocks), memory.bytes_mut());
-    [matched, measured, sharp, soft, blocks].map(HostMat::into_pixels)
+
+    let [mut trimmed, mut filled, mut smooth] = [(); 3].map(|()| HostMat::zeros(SIZE).unwrap());
+    let rule = DenseRule::new(DisparityScale::new(-3, disparities, 16).unwrap());
+    dense::trim(stream, rule, inputs, rows_mut(&mut trimmed)).unwrap();
+    dense::fill(rule, inputs, rows_mut(&mut filled));
+    dense::smooth(stream.simd, rule, inputs.map, rows_mut(&mut smooth));
+    [matched, measured, sharp, soft, blocks, trimmed, filled, smooth].map(HostMat::into_pixels)
 }
 
 fn cases() -> impl Iterator<Item = SgmParams> {

@@ -1,4 +1,4 @@
-use gpumat_core::stereo::{Disparity, DisparityScale, MedianParams, SpeckleParams};
+use gpumat_core::stereo::{DenseRule, Disparity, DisparityScale, MedianParams, SpeckleParams};
 use gpumat_core::{AsMat, AsMatMut, Depth, Element, Layout, Mat, MatRef, Pixel, Result};
 
 use super::check_output;
@@ -9,7 +9,7 @@ use crate::{Device, Stream};
 pub struct DenseParams {
     /// For removing mismatches.
     pub speckles: SpeckleParams,
-    /// For the last step.
+    /// For moving edges onto those of the left image.
     pub median: MedianParams,
     /// The bits of a u16 left image that its sensor fills, from 8 to 16. The default is 16.
     pub significant_bits: u32,
@@ -37,15 +37,17 @@ impl DenseParams {
 pub struct DenseDisparity {
     /// The map, with its holes filled in.
     pub disparity: Disparity,
-    /// 255 where the disparity was measured, and 0 where it is a guess from the pixels around.
-    /// [`Stream::keep_measured`] takes the guesses out.
+    /// 255 where the disparity was measured: the matcher found one, and the map is within 3 pixels
+    /// of it. 0 where it is a guess. [`Stream::keep_measured`] takes the guesses out.
     pub measured: Mat<u8>,
 }
 
 /// Making a disparity map dense.
 impl Stream {
-    /// Removes a matcher's speckles, fills the holes, and moves the edges onto those of the left
-    /// image with a weighted median. `left` is grey, RGB or RGBA, of u8 or u16.
+    /// Removes a matcher's speckles and fattened edges, fills the holes, moves the edges onto those
+    /// of the left image, and smooths along surfaces. `left` is grey, RGB or RGBA, of u8 or u16.
+    ///
+    /// Pixels stay invalid only in rows with no match, where they are also far from any other.
     pub fn make_dense(
         &self,
         matched: &Disparity<impl AsMat>,
@@ -76,25 +78,28 @@ impl Stream {
         check_output(check, dst, matched.size(), matched.scale())?;
         check.exactly("measured", measured.raw(), matched.size(), u8::TYPE)?;
 
-        let mask = measured;
-        let mut measured = Disparity::new(self.copy(matched.steps())?, matched.scale())?;
-        self.filter_speckles(&mut measured, &params.speckles)?;
-        self.valid_mask_into(&measured, mask)?;
-        let mut filled = Disparity::new(self.copy(measured.steps())?, matched.scale())?;
-        self.fill_holes(&mut filled)?;
-        if left.depth() == Depth::U8 {
-            return self.weighted_median_of_filled_into(
-                &filled,
-                &measured,
-                left,
-                &params.median,
-                dst,
-            );
+        if matched.size().is_empty() {
+            return Ok(());
         }
-        let guide: Mat =
-            self.produce(left.size(), left.pixel_type().with_depth(Depth::U8), |guide| {
-                self.ops.top_bits(left.raw(), params.significant_bits - 8, guide.raw_mut())
-            })?;
-        self.weighted_median_of_filled_into(&filled, &measured, &guide, &params.median, dst)
+
+        let narrowed: Mat;
+        let guide = if left.depth() == Depth::U8 {
+            left.raw()
+        } else {
+            narrowed =
+                self.produce(left.size(), left.pixel_type().with_depth(Depth::U8), |dst| {
+                    self.ops.top_bits(left.raw(), params.significant_bits - 8, dst.raw_mut())
+                })?;
+            narrowed.raw()
+        };
+        let mut scratch = Disparity::new(self.copy(matched.steps())?, matched.scale())?;
+        self.filter_speckles(&mut scratch, &params.speckles)?;
+        let (scratch, dst) = (scratch.steps_mut().raw_mut(), dst.steps_mut().raw_mut());
+        let rule = DenseRule::new(matched.scale());
+        self.ops.trim_edges(rule, scratch, guide, dst)?;
+        self.ops.fill_by_vote(rule, dst, guide, scratch)?;
+        let mut median: Mat<i16> = self.unwritten(Layout::aligned(matched.size(), i16::TYPE)?)?;
+        self.ops.weighted_median(&params.median, scratch, guide, median.raw_mut())?;
+        self.ops.smooth_planes(rule, median.raw(), matched.steps().raw(), dst, measured.raw_mut())
     }
 }

@@ -2,7 +2,7 @@ use gpumat_core::stereo::{
     Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SpeckleParams,
     check_weighted_median,
 };
-use gpumat_core::{AsMat, AsMatMut, Depth, Element, MatRef, RawMat, Result};
+use gpumat_core::{AsMat, AsMatMut, Depth, Element, MatRef, Result};
 
 use super::check_output;
 use crate::Stream;
@@ -75,34 +75,11 @@ impl Stream {
         params: &MedianParams,
         dst: &mut Disparity<impl AsMatMut>,
     ) -> Result<()> {
-        self.median(disparity, None, guide.raw(), params, dst)
-    }
-
-    /// [`Self::weighted_median_into`] for a map whose holes were filled. Pixels that are invalid in
-    /// `measured`, the map before filling, have half the weight.
-    pub fn weighted_median_of_filled_into(
-        &self,
-        filled: &Disparity<impl AsMat>,
-        measured: &Disparity<impl AsMat>,
-        guide: &MatRef<impl Element>,
-        params: &MedianParams,
-        dst: &mut Disparity<impl AsMatMut>,
-    ) -> Result<()> {
-        self.median(filled, Some(measured.steps().raw()), guide.raw(), params, dst)
-    }
-
-    fn median(
-        &self,
-        disparity: &Disparity<impl AsMat>,
-        measured: Option<&RawMat>,
-        guide: &RawMat,
-        params: &MedianParams,
-        dst: &mut Disparity<impl AsMatMut>,
-    ) -> Result<()> {
         let (check, src) = (self.check("weighted_median"), disparity.steps().raw());
+        let guide = guide.raw();
         params.check(check)?;
-        check_weighted_median(check, src, guide, measured)?;
+        check_weighted_median(check, src, guide)?;
         check_output(check, dst, src.size(), disparity.scale())?;
-        self.ops.weighted_median(params, src, guide, measured, dst.steps_mut().raw_mut())
+        self.ops.weighted_median(params, src, guide, dst.steps_mut().raw_mut())
     }
 }

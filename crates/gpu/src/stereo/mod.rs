@@ -1,5 +1,6 @@
 mod belief;
 mod bm;
+mod dense;
 mod sgm;
 mod speckles;
 
@@ -105,7 +106,6 @@ impl StereoOps for GpuStream {
         params: &MedianParams,
         src: &RawMat,
         guide: &RawMat,
-        measured: Option<&RawMat>,
         dst: &mut RawMat,
     ) -> Result<()> {
         let key = TableKey::new("median weights", [params.sigma.to_bits()]);
@@ -114,7 +114,6 @@ impl StereoOps for GpuStream {
         let radius = params.radius as u32;
         let kernel = WeightedMedian {
             src: bind(src),
-            measured: bind(measured.unwrap_or(src)),
             guide: bind(guide),
             weights: weights.bind(),
             dst: bind(dst),

@@ -4,21 +4,18 @@ use bytemuck::cast_slice_mut;
 use fearless_simd::prelude::*;
 use gpumat_core::stereo::INVALID_DISPARITY as INVALID;
 
-use super::weights::WeightTable;
-use super::{BAND_ROWS, Inputs};
+use super::BAND_ROWS;
 use crate::rows::RowsMut;
+use crate::stereo::guide::{Guided, MAX_LANES, WeightTable, load};
 use crate::stereo::workspace::{bytes_of, split, total};
-
-/// The lanes of the widest vector of bytes.
-const MAX_LANES: usize = 64;
 
 /// A band of the inputs as padded planes, so that every window is plain vector loads.
 pub struct Band<'a> {
-    inputs: Inputs<'a>,
+    inputs: Guided<'a>,
     radius: usize,
     pitch: usize,
     values: &'a mut [i16],
-    /// Three planes of the guide, then how many times each pixel counts: 0, 1 or 2.
+    /// Three planes of the guide, then a mask of the pixels that count.
     planes: [&'a mut [u8]; 4],
     /// For the pixels in hand, the weights at each place of the window.
     weights: &'a mut [u16],
@@ -26,12 +23,12 @@ pub struct Band<'a> {
 }
 
 impl<'a> Band<'a> {
-    pub fn bytes(inputs: Inputs<'_>, radius: usize) -> usize {
+    pub fn bytes(inputs: Guided<'_>, radius: usize) -> usize {
         total(Self::pitch_and_parts(inputs, radius).1)
     }
 
     pub fn new(
-        inputs: Inputs<'a>,
+        inputs: Guided<'a>,
         radius: usize,
         table: &'a WeightTable,
         memory: &'a mut [u8],
@@ -42,7 +39,7 @@ impl<'a> Band<'a> {
         Self { inputs, radius, pitch, values, planes, weights, table }
     }
 
-    fn pitch_and_parts(inputs: Inputs<'_>, radius: usize) -> (usize, [usize; 6]) {
+    fn pitch_and_parts(inputs: Guided<'_>, radius: usize) -> (usize, [usize; 6]) {
         let pitch = inputs.map.width().next_multiple_of(MAX_LANES) + 2 * radius;
         let shape = [pitch, BAND_ROWS.min(inputs.map.height()) + 2 * radius];
         let weights = bytes_of::<u16>(&[2 * radius + 1, 2 * radius + 1, MAX_LANES]);
@@ -71,7 +68,7 @@ impl<'a> Band<'a> {
     /// Copies in row `y`, which may be outside the image.
     #[inline(always)]
     fn load_row(&mut self, row: usize, y: Option<usize>) {
-        let Inputs { map, measured, guide, channels } = self.inputs;
+        let map = self.inputs.map;
         let (start, width, radius) = (row * self.pitch, map.width(), self.radius);
         let nearest = y.unwrap_or(0).min(map.height() - 1);
         let source = map.row(nearest);
@@ -92,18 +89,11 @@ impl<'a> Band<'a> {
             return;
         }
         let inside = start + radius..start + radius + width;
-        let measured = measured.row(nearest);
-        for ((count, &value), &measured) in
-            counts[inside.clone()].iter_mut().zip(source).zip(measured)
-        {
-            *count = if value == INVALID { 0 } else { 1 + u8::from(measured != INVALID) };
+        for (count, &value) in counts[inside].iter_mut().zip(source) {
+            *count = if value == INVALID { 0 } else { u8::MAX };
         }
-        let colours = [&mut red[inside.clone()], &mut green[inside.clone()], &mut blue[inside]];
-        match channels {
-            1 => colours[0].copy_from_slice(guide.row(nearest)),
-            3 => split_channels::<3>(guide.row(nearest), colours),
-            _ => split_channels::<4>(guide.row(nearest), colours),
-        }
+        self.inputs
+            .split_colors(nearest, [red, green, blue].map(|plane| &mut plane[start + radius..]));
     }
 
     /// Works out the weights of the windows whose first starts at `corner`, and their totals.
@@ -111,27 +101,18 @@ impl<'a> Band<'a> {
     fn weigh<S: Simd>(&mut self, simd: S, corner: usize) -> [S::u16s; 2] {
         let (radius, lanes) = (self.radius, S::u8s::LEN);
         let side = 2 * radius + 1;
-        let grey = self.inputs.channels == 1;
         let centre = corner + radius * self.pitch + radius;
         let [red, green, blue, counts] = &self.planes;
         let centres: [S::u8s; 3] =
             [load(simd, red, centre), load(simd, green, centre), load(simd, blue, centre)];
-        let zero = S::u8s::splat(simd, 0);
         let mut totals = [S::u16s::splat(simd, 0); 2];
         for (dy, weights) in self.weights.chunks_exact_mut(side * lanes).take(side).enumerate() {
             let row = corner + dy * self.pitch..corner + dy * self.pitch + side + lanes - 1;
             let (red, green, blue, counts) =
                 (&red[row.clone()], &green[row.clone()], &blue[row.clone()], &counts[row]);
             for (dx, weights) in weights.chunks_exact_mut(lanes).enumerate() {
-                let mut differences = [difference(centres[0], load(simd, red, dx)), zero, zero];
-                if !grey {
-                    differences[1] = difference(centres[1], load(simd, green, dx));
-                    differences[2] = difference(centres[2], load(simd, blue, dx));
-                }
-                let weight = self.table.look_up(simd, differences);
-                let count: S::u8s = load(simd, counts, dx);
-                let weight =
-                    count.simd_eq(0).select(zero, weight) + count.simd_eq(2).select(weight, zero);
+                let weight = self.table.weigh(simd, centres, [red, green, blue], dx)
+                    & load::<S, S::u8s>(simd, counts, dx);
                 let (low, high) = weight.widen();
                 low.store_slice(&mut weights[..lanes / 2]);
                 high.store_slice(&mut weights[lanes / 2..]);
@@ -178,24 +159,6 @@ impl<'a> Band<'a> {
         let invalid = S::i16s::splat(simd, INVALID);
         [totals[0].simd_eq(0).select(invalid, low[0]), totals[1].simd_eq(0).select(invalid, low[1])]
     }
-}
-
-#[inline(always)]
-fn split_channels<const CHANNELS: usize>(pixels: &[u8], [red, green, blue]: [&mut [u8]; 3]) {
-    let planes = red.iter_mut().zip(green).zip(blue);
-    for (((red, green), blue), pixel) in planes.zip(pixels.as_chunks::<CHANNELS>().0) {
-        (*red, *green, *blue) = (pixel[0], pixel[1], pixel[2]);
-    }
-}
-
-#[inline(always)]
-fn load<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], start: usize) -> V {
-    V::from_slice(simd, &values[start..start + V::LEN])
-}
-
-#[inline(always)]
-fn difference<S: Simd, V: SimdBase<S>>(a: V, b: V) -> V {
-    a.max(b) - a.min(b)
 }
 
 /// Rounds down, and cannot overflow.

@@ -1,32 +1,23 @@
 //! The weighted median, by bisection for a vector of neighbouring pixels at a time.
 
 mod band;
-mod weights;
 
 use fearless_simd::dispatch;
 use gpumat_core::Result;
 use gpumat_core::stereo::MedianParams;
 
+use super::guide::{Guided, WeightTable};
 use super::workspace::{bytes_of, share_out, workers_for};
 use crate::device::CpuStream;
-use crate::rows::{Rows, RowsMut};
+use crate::rows::RowsMut;
 use band::Band;
-use weights::WeightTable;
 
 const BAND_ROWS: usize = 32;
-
-#[derive(Clone, Copy)]
-pub struct Inputs<'a> {
-    pub map: Rows<'a, i16>,
-    pub measured: Rows<'a, i16>,
-    pub guide: Rows<'a, u8>,
-    pub channels: usize,
-}
 
 pub fn filter(
     stream: &CpuStream,
     params: &MedianParams,
-    inputs: Inputs<'_>,
+    inputs: Guided<'_>,
     dst: RowsMut<'_, i16>,
 ) -> Result<()> {
     if dst.width() == 0 || dst.height() == 0 {

@@ -1,0 +1,112 @@
+//! A map with a guide image, and the weights of a vector of the guide's colours.
+
+use fearless_simd::prelude::*;
+use gpumat_core::RawMat;
+
+use crate::rows::Rows;
+
+/// The lanes of the widest vector of bytes.
+pub const MAX_LANES: usize = 64;
+/// The widest vector holds this much of the table.
+const NEAR: usize = 64;
+
+#[derive(Clone, Copy)]
+pub struct Guided<'a> {
+    pub map: Rows<'a, i16>,
+    pub guide: Rows<'a, u8>,
+    pub channels: usize,
+}
+
+impl<'a> Guided<'a> {
+    pub fn of(map: &'a RawMat, guide: &'a RawMat) -> Self {
+        Self { map: Rows::of(map), guide: Rows::of(guide), channels: guide.channels() }
+    }
+
+    /// Copies a row of the guide to the start of three planes, or of the first if it is grey.
+    #[inline(always)]
+    pub fn split_colors(&self, y: usize, planes: [&mut [u8]; 3]) {
+        let row = self.guide.row(y);
+        match self.channels {
+            1 => planes[0][..row.len()].copy_from_slice(row),
+            3 => split_channels::<3>(row, planes),
+            _ => split_channels::<4>(row, planes),
+        }
+    }
+}
+
+pub struct WeightTable {
+    grey: bool,
+    by_distance: [u8; 766],
+    /// By the sum of the channels' differences, saturated to a byte, if that loses nothing.
+    by_byte: Option<[u8; 256]>,
+}
+
+impl WeightTable {
+    /// The weights never rise with the distance. A grey difference counts three times.
+    pub fn new(by_distance: [u8; 766], grey: bool) -> Self {
+        let scale = if grey { 3 } else { 1 };
+        let fits = grey || by_distance[255] == by_distance[765];
+        Self {
+            grey,
+            by_distance,
+            by_byte: fits.then(|| std::array::from_fn(|sum| by_distance[scale * sum])),
+        }
+    }
+
+    /// The weights of the colours from `start` in three planes, as seen from `centres`.
+    #[inline(always)]
+    pub fn weigh<S: Simd>(
+        &self,
+        simd: S,
+        centres: [S::u8s; 3],
+        planes: [&[u8]; 3],
+        start: usize,
+    ) -> S::u8s {
+        let zero = S::u8s::splat(simd, 0);
+        let mut differences = [difference(centres[0], load(simd, planes[0], start)), zero, zero];
+        if !self.grey {
+            differences[1] = difference(centres[1], load(simd, planes[1], start));
+            differences[2] = difference(centres[2], load(simd, planes[2], start));
+        }
+        self.look_up(simd, differences)
+    }
+
+    #[inline(always)]
+    fn look_up<S: Simd>(&self, simd: S, [red, green, blue]: [S::u8s; 3]) -> S::u8s {
+        let mut weight = S::u8s::splat(simd, 0);
+        let Some(table) = &self.by_byte else {
+            for lane in 0..S::u8s::LEN {
+                let distance =
+                    usize::from(red[lane]) + usize::from(green[lane]) + usize::from(blue[lane]);
+                weight[lane] = self.by_distance[distance];
+            }
+            return weight;
+        };
+        let mut index = red.saturating_add(green).saturating_add(blue);
+        // Most neighbours are alike, so narrow vectors often need only the start of the table.
+        let all_near = S::u8s::LEN < NEAR && index.simd_le(NEAR as u8 - 1).all_true();
+        for part in table[..if all_near { NEAR } else { table.len() }].chunks_exact(S::u8s::LEN) {
+            weight |= S::u8s::from_slice(simd, part).swizzle_dyn_precise(index);
+            index -= S::u8s::LEN as u8;
+        }
+        weight
+    }
+}
+
+#[inline(always)]
+fn split_channels<const CHANNELS: usize>(pixels: &[u8], [red, green, blue]: [&mut [u8]; 3]) {
+    let planes = red.iter_mut().zip(green).zip(blue);
+    for (((red, green), blue), pixel) in planes.zip(pixels.as_chunks::<CHANNELS>().0) {
+        (*red, *green, *blue) = (pixel[0], pixel[1], pixel[2]);
+    }
+}
+
+#[inline(always)]
+pub fn load<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], start: usize) -> V {
+    V::from_slice(simd, &values[start..start + V::LEN])
+}
+
+#[inline(always)]
+fn difference<S: Simd, V: SimdBase<S>>(a: V, b: V) -> V {
+    a.max(b) - a.min(b)
+}
