@@ -47,7 +47,7 @@ impl Stream {
     /// Removes a matcher's speckles and fattened edges, fills the holes, moves the edges onto those
     /// of the left image, and smooths along surfaces. `left` is grey, RGB or RGBA, of u8 or u16.
     ///
-    /// Pixels stay invalid only in rows with no match, where they are also far from any other.
+    /// Pixels stay invalid only in rows with no sound match, and far from those of other rows.
     pub fn make_dense(
         &self,
         matched: &Disparity<impl AsMat>,

@@ -2,7 +2,7 @@ use gpumat_core::stereo::{
     Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SpeckleParams,
     check_weighted_median,
 };
-use gpumat_core::{AsMat, AsMatMut, Depth, Element, MatRef, Result};
+use gpumat_core::{AsMat, AsMatMut, Depth, Element, MatRef, RawMat, Result};
 
 use super::check_output;
 use crate::Stream;
