@@ -83,6 +83,8 @@ macro_rules! handle {
             }
         }
 
+        impl<$($life,)? P> sealed::Sealed for $name<$($life,)? P> {}
+
         impl<$($life,)? P: Element> AsMat for $name<$($life,)? P> {
             type Element = P;
 
@@ -136,8 +138,13 @@ writable!(MatViewMut<'_, P>);
 adjustable!(MatView<'_, P>);
 adjustable!(MatViewMut<'_, P>);
 
+/// Another type could show one matrix to an operation's checks and a smaller one to its kernel.
+mod sealed {
+    pub trait Sealed {}
+}
+
 /// A [`Mat`], [`MatView`] or [`MatViewMut`], for types that can hold any of them.
-pub trait AsMat {
+pub trait AsMat: sealed::Sealed {
     /// What it holds.
     type Element: Element;
 
