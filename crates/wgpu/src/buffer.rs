@@ -10,7 +10,7 @@ pub(crate) struct WgpuBuffer {
     pub(crate) raw: wgpu::Buffer,
     /// Never that of another buffer, even one that is gone.
     pub(crate) id: u64,
-    is_borrowed: bool,
+    pub(crate) is_borrowed: bool,
 }
 
 impl WgpuBuffer {

@@ -56,7 +56,8 @@ impl WgpuKernel {
         buffers: &[&WgpuBuffer],
     ) -> Result<(ComputePipeline, BindGroup)> {
         let (reads, writes) = buffers.split_at(self.spec.reads.len());
-        let overlaps = reads.iter().any(|read| writes.iter().any(|write| write.id == read.id));
+        // A buffer that the user wraps twice has two ids.
+        let overlaps = reads.iter().any(|read| writes.iter().any(|write| write.raw == read.raw));
         let pipeline = match (overlaps, self.overlapping.get()) {
             (false, _) => &self.separate,
             (true, Some(pipeline)) => pipeline,
@@ -133,6 +134,10 @@ impl Pipeline {
             wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries };
         let group = context.create(|device| device.create_bind_group(&descriptor));
         let group = group.map_err(failed("launch a kernel"))?;
+        // A kept group would hold on to the user's buffer after they have dropped it.
+        if buffers.iter().any(|buffer| buffer.is_borrowed) {
+            return Ok(group);
+        }
         if groups.len() == MAX_BIND_GROUPS {
             groups.clear();
         }
