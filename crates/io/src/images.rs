@@ -138,6 +138,17 @@ pub(crate) fn encode(
     if mat.size().is_empty() {
         return Err(format!("an image cannot be {}", mat.size()).into());
     }
+    let max_side = match format {
+        Format::Jpeg => 65_535,
+        Format::WebP => 16_384,
+        _ => usize::MAX,
+    };
+    if mat.width().max(mat.height()) > max_side {
+        let size = mat.size();
+        return Err(
+            format!("this format holds at most {max_side} pixels a side, not {size}").into()
+        );
+    }
     if mat.bytes().len() != mat.layout().row_bytes() * mat.height() {
         return encode(writer, mat.to_host_mat()?.as_view(), format);
     }

@@ -117,6 +117,10 @@ impl Target {
             Ok(found) if found.permissions().readonly() => return Err("it is read-only".into()),
             Ok(found) => (name.canonicalize()?, Some(found.permissions())),
             Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => return Err(cause.into()),
+            // A link to a file that is not there yet. A loop of links is another error than this.
+            Err(_) if name.is_symlink() => {
+                (Self::resolve(&name.with_file_name("").join(name.read_link()?))?.file, None)
+            }
             Err(_) => {
                 let folder = name.parent().filter(|folder| !folder.as_os_str().is_empty());
                 let folder = folder.unwrap_or(Path::new("."));

@@ -42,5 +42,9 @@ pub(crate) fn write_rows(
     mat: HostView<'_>,
     mut rows: impl Iterator<Item = usize>,
 ) -> io::Result<()> {
+    // A matrix with no columns can still have a billion rows.
+    if mat.is_empty() {
+        return Ok(());
+    }
     rows.try_for_each(|y| writer.write_all(mat.row_bytes(y)))
 }

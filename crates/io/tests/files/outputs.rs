@@ -84,3 +84,35 @@ fn permissions_and_links_are_as_a_plain_write_leaves_them() {
     fs::set_permissions(&file, PermissionsExt::from_mode(0o444)).unwrap();
     assert_error(write(&file, &image()), &["read-only"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_missing_file_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("latest.png");
+    std::os::unix::fs::symlink("new.png", &link).unwrap();
+    write(&link, &image()).unwrap();
+    assert!(link.is_symlink() && folder.path().join("new.png").is_file());
+}
+
+#[test]
+fn a_side_past_the_limit_of_a_format_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, limit) in [("a.jpg", 65_535), ("a.webp", 16_384)] {
+        let row = |width| {
+            write(folder.path().join(name), &HostMat::<[u8; 3]>::zeros((width, 1)).unwrap())
+        };
+        row(limit).unwrap();
+        assert_error(row(limit + 1), &[name, &format!("at most {limit}")]);
+    }
+}
+
+#[test]
+fn a_billion_empty_rows_are_only_a_header() {
+    let folder = tempfile::tempdir().unwrap();
+    let empty = HostMat::<f32>::zeros((0, gpumat_core::MAX_ROWS)).unwrap().into_dyn();
+    for path in ["a.npy", "a.pfm"].map(|name| folder.path().join(name)) {
+        write(&path, &empty).unwrap();
+        assert!(gpumat_io::read(&path).unwrap() == empty);
+    }
+}
