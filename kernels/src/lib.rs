@@ -7,6 +7,7 @@ mod module;
 mod spec;
 
 pub mod belief;
+pub mod cloud;
 pub mod color;
 pub mod dft;
 pub mod geometry;
@@ -26,4 +27,5 @@ pub const FAMILIES: &[&[KernelSpec]] = &[
     stereo::KERNELS,
     belief::KERNELS,
     dft::KERNELS,
+    cloud::KERNELS,
 ];

@@ -1,5 +1,6 @@
 //! One suite for every backend: `GPUMAT_TEST_BACKEND=opencl cargo test --features opencl`.
 
+mod cloud;
 mod color;
 mod dft;
 mod frames;

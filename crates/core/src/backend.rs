@@ -9,6 +9,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::cloud::CloudOps;
 use crate::color::ColorOps;
 use crate::dft::DftOps;
 use crate::geometry::GeometryOps;
@@ -63,6 +64,7 @@ pub trait BackendStream:
     + StereoOps
     + BeliefOps
     + DftOps
+    + CloudOps
     + Any
     + Send
     + Sync

@@ -32,6 +32,10 @@ pub enum Error {
     #[error("{operation}: {argument} belongs to {found}, not to the stream's own {expected}")]
     WrongDevice { operation: &'static str, argument: &'static str, found: String, expected: String },
 
+    /// A calibration is impossible, or is not for these frames.
+    #[error("the calibration cannot be used: {reason}")]
+    Calibration { reason: String },
+
     /// An allocation failed. Calls succeed again once memory has been freed.
     #[error("out of memory on {place}: could not allocate {bytes} bytes")]
     OutOfMemory { place: String, bytes: u64 },

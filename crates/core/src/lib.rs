@@ -2,6 +2,8 @@
 //! tables, and the traits that a backend implements. Programs depend on `gpumat` instead.
 
 pub mod backend;
+pub mod camera;
+pub mod cloud;
 pub mod color;
 pub mod dft;
 pub mod geometry;

@@ -2,6 +2,7 @@
 //! equal. Each call finishes before it returns.
 
 mod cache;
+mod cloud;
 mod color;
 mod device;
 mod dft;

@@ -22,6 +22,7 @@ pub mod demo;
 pub mod interop;
 
 mod backends;
+mod cloud;
 mod color;
 mod device;
 mod dft;
@@ -34,6 +35,7 @@ mod shaped;
 mod stereo;
 mod stream;
 
+pub use cloud::PointCloud;
 pub use device::Device;
 pub use dft::{Convolver, ConvolverParams, DftPlan, Shift};
 pub use event::Event;
@@ -41,6 +43,8 @@ pub use gpumat_core::Border;
 pub use gpumat_core::color::{
     ChannelOrder, ColorFormat, Fit, Frame, InputMapping, MeanShiftParams, NetworkInput, YuvEncoding,
 };
+pub use gpumat_core::camera::{Calibration, Camera, Lens, Rectification, RectifiedPair, StereoRig};
+pub use gpumat_core::cloud::Point;
 pub use gpumat_core::dft::{
     DftEngine, DftKind, DftParams, DftScaling, MAX_DFT_LENGTH, next_fast_length,
 };

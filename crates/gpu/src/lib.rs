@@ -4,6 +4,7 @@
 pub mod driver;
 
 mod backend;
+mod cloud;
 mod color;
 mod dft;
 mod geometry;

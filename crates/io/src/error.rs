@@ -19,9 +19,17 @@ pub enum Error {
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: Cause },
 
+    /// Calibration files lack a key, contradict each other, or describe no usable pair of cameras.
+    #[error("cannot use the calibration {}: {cause}", listed(paths))]
+    Calibration { paths: Vec<PathBuf>, cause: Cause },
+
     /// An output's name is wrong whatever the data: its extension is unknown, or it is given twice.
     #[error("cannot write {}: {reason}", path.display())]
     Name { path: PathBuf, reason: String },
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" + ")
 }
 
 impl Error {

@@ -1,4 +1,5 @@
-//! Image, array and disparity files for gpumat. The extension picks the format, in any letter case.
+//! Image, array, disparity, calibration and point-cloud files for gpumat. The extension picks the
+//! format of a matrix, in any letter case.
 //!
 //! ```no_run
 //! let image = gpumat_io::read("photo.jpg")?;
@@ -10,6 +11,7 @@
 //! that cannot hold a matrix refuses it. A file appears whole or not at all, and [`Outputs`] does the
 //! same for several files.
 
+mod calibration;
 mod disparity;
 mod error;
 mod format;
@@ -17,6 +19,7 @@ mod images;
 mod npy;
 mod outputs;
 mod pfm;
+mod ply;
 mod raw;
 mod scalar_tiff;
 
@@ -24,6 +27,9 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
+pub use calibration::{
+    Assumption, CalibrationFiles, CalibrationOptions, read_calibration, read_camera,
+};
 pub use disparity::read_disparity;
 use error::Cause;
 pub use error::{Error, Result};
@@ -31,6 +37,7 @@ pub use format::Format;
 use gpumat_core::{AsHostView, HostMat, HostView, Scalar};
 pub use images::{MAX_IMAGE_BYTES, MAX_IMAGE_PIXELS};
 pub use outputs::{Outputs, check_outputs};
+pub use ply::write_cloud;
 
 /// Reads an image or an array, at its own depth and channel count. Colour is in RGB order, and an
 /// image's EXIF orientation is applied.

@@ -1,10 +1,12 @@
 //! Reading and writing files.
 
 mod arrays;
+mod calibration;
 mod damaged;
 mod disparity;
 mod outputs;
 mod real;
+mod rectification;
 mod round_trip;
 
 use std::fmt::Debug;

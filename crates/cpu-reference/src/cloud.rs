@@ -1,0 +1,38 @@
+use gpumat_core::cloud::{CloudOps, Point};
+use gpumat_core::{RawMat, Result};
+use rayon::prelude::*;
+
+use crate::device::CpuStream;
+use crate::rows::{Rows, RowsMut};
+
+impl CloudOps for CpuStream {
+    fn compact_points(
+        &self,
+        points: &RawMat,
+        colors: &RawMat,
+        max_depth: f32,
+        dst: &mut RawMat,
+        count: &mut RawMat,
+    ) -> Result<()> {
+        let (channels, colors) = (colors.channels(), Rows::<u8>::of(colors));
+        let points = Rows::<[f32; 3]>::of(points);
+        let is_kept = |position: &[f32; 3]| position[2] > 0.0 && position[2] <= max_depth;
+        let count_row = |y| points.row(y).iter().filter(|it| is_kept(it)).count();
+        let counts: Vec<_> = (0..points.height()).into_par_iter().map(count_row).collect();
+        RowsMut::<i32>::of(count).row(0)[0] = counts.iter().sum::<usize>() as i32;
+
+        let mut dst = RowsMut::<Point>::of(dst);
+        let mut rest = dst.row(0);
+        let places: Vec<_> = counts.iter().flat_map(|&it| rest.split_off_mut(..it)).collect();
+        places.into_par_iter().enumerate().for_each(|(y, place)| {
+            let pixels = points.row(y).iter().zip(colors.row(y).chunks_exact(channels));
+            for (point, (&position, color)) in
+                place.iter_mut().zip(pixels.filter(|it| is_kept(it.0)))
+            {
+                let level = |channel: usize| color[channel.min(channels - 1)];
+                *point = Point { position, color: [level(0), level(1), level(2), 255] };
+            }
+        });
+        Ok(())
+    }
+}
