@@ -2,6 +2,8 @@ use anyhow::Result;
 use clap::Args;
 use gpumat::{BackendKind, Device, Stream};
 
+use crate::failure::wrong_call;
+
 /// A backend, or `None` for the best. The alias keeps clap from taking the option as optional.
 type Backend = Option<BackendKind>;
 
@@ -28,11 +30,23 @@ fn parse_backend(name: &str) -> Result<Backend, &'static str> {
 impl DeviceChoice {
     /// Opens a stream on the chosen device.
     pub fn stream(&self) -> Result<Stream> {
-        let device = match (self.backend, self.device) {
+        Ok(self.open(self.device)?.stream()?)
+    }
+
+    /// Opens these devices of the chosen backend, or with no numbers the chosen device.
+    pub fn several(&self, indices: &[usize]) -> Result<Vec<Device>> {
+        match (indices, self.device) {
+            ([], index) => Ok(vec![self.open(index)?]),
+            (_, None) => indices.iter().map(|&index| self.open(Some(index))).collect(),
+            (_, Some(_)) => Err(wrong_call("give --device or --devices, but not both")),
+        }
+    }
+
+    fn open(&self, index: Option<usize>) -> Result<Device> {
+        Ok(match (self.backend, index) {
             (Some(backend), index) => Device::open(backend, index.unwrap_or(0))?,
             (None, None) => Device::best()?,
             (None, Some(index)) => Device::open(Device::best()?.info().backend, index)?,
-        };
-        Ok(device.stream()?)
+        })
     }
 }

@@ -1,5 +1,6 @@
 use std::fmt::Display;
 
+use crate::stereo::PairFault;
 use crate::{BackendKind, PixelType, Size};
 
 /// The result of every call that can fail.
@@ -35,6 +36,10 @@ pub enum Error {
     /// A calibration is impossible, or is not for these frames.
     #[error("the calibration cannot be used: {reason}")]
     Calibration { reason: String },
+
+    /// A stereo pair would give wrong depths.
+    #[error("{fault}")]
+    Pair { fault: PairFault },
 
     /// An allocation failed. Calls succeed again once memory has been freed.
     #[error("out of memory on {place}: could not allocate {bytes} bytes")]

@@ -31,6 +31,7 @@ mod geometry;
 mod histogram;
 mod matrix;
 mod pinned;
+mod pipeline;
 mod shaped;
 mod stereo;
 mod stream;
@@ -40,11 +41,11 @@ pub use device::Device;
 pub use dft::{Convolver, ConvolverParams, DftPlan, Shift};
 pub use event::Event;
 pub use gpumat_core::Border;
+pub use gpumat_core::camera::{Calibration, Camera, Lens, Rectification, RectifiedPair, StereoRig};
+pub use gpumat_core::cloud::Point;
 pub use gpumat_core::color::{
     ChannelOrder, ColorFormat, Fit, Frame, InputMapping, MeanShiftParams, NetworkInput, YuvEncoding,
 };
-pub use gpumat_core::camera::{Calibration, Camera, Lens, Rectification, RectifiedPair, StereoRig};
-pub use gpumat_core::cloud::Point;
 pub use gpumat_core::dft::{
     DftEngine, DftKind, DftParams, DftScaling, MAX_DFT_LENGTH, next_fast_length,
 };
@@ -53,6 +54,7 @@ pub use gpumat_core::geometry::{
 };
 pub use gpumat_core::histogram::HistogramAxis;
 pub use gpumat_core::matrix::{Flip, PixelValue};
+pub use gpumat_core::stereo::PairFault;
 pub use gpumat_core::stereo::belief::{BpParams, CsbpParams, MessageType};
 pub use gpumat_core::stereo::{BilateralParams, BmParams, BmPrefilter, ColorMap, Palette};
 pub use gpumat_core::stereo::{
@@ -66,6 +68,8 @@ pub use gpumat_core::{
 };
 pub use matrix::Lut;
 pub use pinned::{Pinned, PinnedMat};
+pub use pipeline::{MatcherNeeds, PipelineParams, Rectifier, StereoFrame, StereoPipeline};
+pub use stereo::Survey;
 pub use stereo::{Bm, Score, significant_bits};
 pub use stereo::{Bp, Csbp};
 pub use stereo::{DenseDisparity, DenseParams, Sgm, StereoMatcher};

@@ -124,6 +124,8 @@ impl BackendStream for GpuStream {
     }
 
     fn record(&self) -> Result<Box<dyn BackendEvent>> {
+        // Another stream that needs the work so far then waits for no later work.
+        self.timeline.mark_now()?;
         self.timeline.queue.record(true)
     }
 

@@ -62,6 +62,21 @@ fn to_kitti(pixels: &HostMat<f32>) -> Result<HostMat<u16>, Cause> {
 }
 
 impl Outputs {
+    /// Adds a depth map, given in metres and unknown unless finite.
+    ///
+    /// Floats are stored as by [`Self::write_disparity`]. `.png` holds 16-bit millimetres, with 0
+    /// for a depth that is unknown or does not fit, as ROS and depth cameras do.
+    pub fn write_depth(&mut self, path: impl AsRef<Path>, metres: &HostMat<f32>) -> Result<()> {
+        let path = path.as_ref();
+        if Format::of(path)? != Format::Png {
+            return self.write_disparity(path, metres);
+        }
+        let millimetres = |it: &f32| u16::try_from((it * 1000.0).round() as i32).unwrap_or(0);
+        let stored =
+            HostMat::from_pixels(metres.pixels().iter().map(millimetres).collect(), metres.size());
+        self.write(path, &stored.map_err(Error::writing(path))?)
+    }
+
     /// Adds a disparity map, given in pixels and invalid unless finite.
     ///
     /// `.npy` and `.tif` hold f32 with NaN for invalid, and `.pfm` with infinity. `.png` is KITTI's

@@ -4,6 +4,7 @@ mod bm;
 mod dense;
 mod export;
 mod inputs;
+mod pipeline;
 mod plain_speckles;
 mod refine;
 mod refusals;

@@ -13,7 +13,7 @@ fn it_writes_a_pair_that_stereo_matches_alike_and_prints_its_score() {
     let figure = |name: &str| score[name].as_f64().unwrap();
     assert!(figure("bad1") < 3.0 && figure("bad2") < 1.0 && figure("density") == 100.0, "{score}");
 
-    sandbox.run("stereo gpumat-demo/left.png gpumat-demo/right.png --ndisp 64 -o d.png");
+    sandbox.run("stereo gpumat-demo/left.png gpumat-demo/right.png -o d.png");
     assert!(sandbox.read("d.png") == sandbox.read("gpumat-demo/disparity.png"));
 }
 

@@ -3,10 +3,12 @@
 mod belief;
 mod bench;
 mod blocks;
+mod camera;
 mod color;
 mod demo;
 mod devices;
 mod dft;
+mod folders;
 mod geometry;
 mod histogram;
 mod matrix;

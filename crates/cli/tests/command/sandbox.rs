@@ -1,5 +1,5 @@
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use gpumat::{AsHostView, HostMat};
 use serde_json::Value;
@@ -38,13 +38,24 @@ impl Sandbox {
     /// The standard output of a call that must succeed.
     #[track_caller]
     pub fn run(&self, arguments: &str) -> String {
+        String::from_utf8(self.succeed(arguments).stdout).unwrap()
+    }
+
+    /// Its standard error.
+    #[track_caller]
+    pub fn notes(&self, arguments: &str) -> String {
+        String::from_utf8(self.succeed(arguments).stderr).unwrap()
+    }
+
+    #[track_caller]
+    fn succeed(&self, arguments: &str) -> Output {
         let output = self.command(arguments).output().unwrap();
         assert!(
             output.status.success(),
             "{arguments}: {}",
             String::from_utf8_lossy(&output.stderr)
         );
-        String::from_utf8(output.stdout).unwrap()
+        output
     }
 
     #[track_caller]

@@ -15,6 +15,7 @@ mod shape;
 mod vector;
 
 use camera::Camera;
+use gpumat_core::camera::{Calibration, RectifiedPair};
 use gpumat_core::{Error, HostMat, Result, Size};
 
 /// A furnished room, seen by two rectified cameras whose principal point is the image's centre.
@@ -38,6 +39,14 @@ pub struct Scene {
 impl Scene {
     /// The size that `gpumat demo` renders.
     pub const DEFAULT_SIZE: Size = Size::new(960, 540);
+
+    /// Its cameras, for a [`StereoPipeline`](crate::StereoPipeline).
+    pub fn calibration(&self) -> Calibration {
+        let size = self.left.size();
+        let centre = [size.width, size.height].map(|length| (length - 1) as f64 / 2.0);
+        let pair = RectifiedPair::new(self.focal_length, centre, self.baseline);
+        RectifiedPair { size: Some(size), ..pair }.into()
+    }
 
     /// Renders it at any size. The same size gives the same bytes on every machine.
     pub fn render(size: impl Into<Size>) -> Result<Self> {

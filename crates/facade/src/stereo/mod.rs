@@ -10,6 +10,7 @@ mod refine;
 mod reproject;
 mod score;
 mod sgm;
+mod survey;
 
 pub use belief::{Bp, Csbp};
 pub use bits::significant_bits;
@@ -20,6 +21,7 @@ use gpumat_core::{AsMat, Check, Layout, MatRef, Pixel, Result, Size};
 pub use matcher::StereoMatcher;
 pub use score::Score;
 pub use sgm::Sgm;
+pub use survey::Survey;
 
 use crate::Stream;
 

@@ -8,6 +8,7 @@ mod frames;
 mod geometry;
 mod histogram;
 mod matrix;
+mod pipeline;
 mod stereo;
 mod transfer;
 
@@ -25,6 +26,7 @@ const ULTRA_HD: Size = Size::new(3840, 2160);
 pub fn all(size: Option<Size>, dft_engine: Option<DftEngine>) -> Vec<Case> {
     let mut cases = Cases { size, list: Vec::new() };
     stereo::add(&mut cases);
+    pipeline::add(&mut cases);
     belief::add(&mut cases);
     blocks::add(&mut cases);
     matrix::add(&mut cases);

@@ -9,12 +9,12 @@ enum Messages {
     I16,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Belief propagation (bp, csbp)")]
 pub struct BeliefOptions {
     /// Take the defaults of --ndisp, --iters, --levels and --planes from the image's size
     #[arg(long)]
-    recommended: bool,
+    pub recommended: bool,
     /// The sweeps on each level [default: 5 for bp, 8 for csbp]
     #[arg(long, value_name = "N")]
     iters: Option<u32>,

@@ -9,7 +9,7 @@ enum Prefilter {
     Xsobel,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Block matching (bm)")]
 pub struct BlockOptions {
     /// The side of the square that is compared: odd, and up to 255 [default: 19]

@@ -1,34 +1,48 @@
 mod belief;
 mod blocks;
+mod camera;
+mod folders;
 mod outputs;
 mod pair;
 mod params;
+mod pipelines;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
+use camera::CameraOptions;
 use clap::Args;
-use gpumat::{ColorMap, Size};
-use outputs::OutputOptions;
+use folders::FolderOptions;
+use gpumat::{
+    ColorMap, Device, Error, MatcherNeeds, PairFault, PipelineParams, Size, StereoFrame,
+    StereoPipeline,
+};
 pub use outputs::picture;
+use outputs::{Content, Files, OutputOptions};
 use pair::Pair;
 use params::{DenseOptions, MatchOptions, OPTION_NAMES};
+use pipelines::Pipelines;
 
+use crate::console::note;
 use crate::device::DeviceChoice;
-use crate::failure::name_option;
+use crate::failure::{name_option, wrong_call};
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Stereo {
-    /// The left image: grey or colour, 8 or 16 bits
+    /// The left image (grey or colour, 8 or 16 bits), or a folder of them
     left: PathBuf,
-    /// The right image, of the same size
+    /// The right image, of the same size, or a folder of them with the same names
     right: PathBuf,
     #[command(flatten)]
     outputs: OutputOptions,
     /// The colours of a picture: blue to red, or dark violet to yellow with even lightness
     #[arg(long, value_name = "hue|perceptual", default_value = "hue", value_parser = parse_colors)]
     colors: ColorMap,
+    #[command(flatten)]
+    camera: CameraOptions,
+    #[command(flatten)]
+    folders: FolderOptions,
     #[command(flatten)]
     matching: MatchOptions,
     #[command(flatten)]
@@ -45,34 +59,135 @@ fn parse_colors(text: &str) -> Result<ColorMap, &'static str> {
 
 impl Stereo {
     pub fn run(&self, device: &DeviceChoice) -> Result<()> {
-        self.outputs.check([&self.left, &self.right])?;
+        let files = self.outputs.files()?;
         self.matching.check()?;
-        let stream = device.stream()?;
-        let prepare = |size, bits| -> gpumat::Result<_> {
-            let bits = self.matching.sgm.bits.unwrap_or(bits);
-            let dense = self.dense.params(bits);
-            let matcher = self.matching.matcher(stream.device(), size, bits, dense.is_some())?;
-            dense.map_or(Ok(()), |dense| dense.check(stream.device(), matcher.scale()))?;
-            Ok((matcher, dense))
-        };
-        // A wrong call is refused before any file is read.
-        prepare(Size::new(0, 0), 8).map_err(name_option(OPTION_NAMES))?;
-
-        let pair = Pair::read(&stream, &self.left, &self.right)?;
-        let [left, right] = pair.images(self.matching.uses_color());
-        let (mut matcher, dense) =
-            prepare(left.size(), pair.significant_bits).map_err(name_option(OPTION_NAMES))?;
-        let result = matcher.compute(&stream, left, right).and_then(|matched| match dense {
-            Some(dense) => {
-                let dense = stream.make_dense(&matched, pair.guide(), &dense)?;
-                Ok((dense.measured, dense.disparity))
+        if files.has(Content::Cloud) && self.camera.calib.is_empty() {
+            return Err(wrong_call("a .ply cloud is in metres, so it needs --calib"));
+        }
+        match [&self.left, &self.right].map(|path| path.is_dir()) {
+            [false, false] => self.run_pair(device, &files),
+            [true, true] => self.run_folders(device, &files),
+            [is_left, _] => {
+                let [left, right] = [&self.left, &self.right].map(|path| path.display());
+                let (folder, other) = if is_left { (left, right) } else { (right, left) };
+                Err(wrong_call(format_args!("{folder} is a folder, but {other} is not")))
             }
-            None => Ok((stream.valid_mask(&matched)?, matched)),
-        });
-        let (measured, disparity) = result.with_context(|| {
-            let (name, count) = (self.left.display(), matcher.scale().range().len());
-            format!("cannot match {name}, which is {}, with --ndisp {count}", left.size())
+        }
+    }
+
+    fn run_pair(&self, device: &DeviceChoice, patterns: &Files) -> Result<()> {
+        if self.folders.resume || !self.folders.devices.is_empty() {
+            return Err(wrong_call("--resume and --devices need two folders of frames"));
+        }
+        let files = patterns.named(&self.left.file_stem().unwrap_or_default().to_string_lossy());
+        let inputs = [&self.left, &self.right].into_iter().chain(&self.camera.calib);
+        files.check_apart_from(&inputs.flat_map(|path| path.canonicalize()).collect())?;
+        files.check()?;
+        let pipelines = self.pipelines(device, &files)?;
+        if let Some(warning) = self.convert(&pipelines, [&self.left, &self.right], &files)? {
+            note(format_args!("warning: {warning}"));
+        }
+        Ok(())
+    }
+
+    fn run_folders(&self, device: &DeviceChoice, patterns: &Files) -> Result<()> {
+        let frames = folders::list([&self.left, &self.right], patterns)?;
+        let inputs = frames.iter().flat_map(folders::Frame::inputs).chain(&self.camera.calib);
+        let inputs = inputs.flat_map(|path| path.canonicalize()).collect();
+        frames.iter().try_for_each(|frame| frame.outputs.check_apart_from(&inputs))?;
+        let pipelines = self.pipelines(device, patterns)?;
+        self.folders.run(frames, |pair, files| self.convert(&pipelines, pair, files))
+    }
+
+    fn pipelines(&self, choice: &DeviceChoice, files: &Files) -> Result<Pipelines> {
+        let devices = choice.several(&self.folders.devices)?;
+        let mut params = PipelineParams {
+            dense: self.dense.params(16),
+            significant_bits: self.matching.sgm.bits.unwrap_or(16),
+            depth: files.has(Content::Depth),
+            cloud: files.has(Content::Cloud),
+            ..self.camera.params()
+        };
+        params.refuse_faults &= !self.matching.expects_negative_disparities();
+        // A wrong call is refused before any file is read.
+        self.check_params(&devices[0], params).map_err(name_option(OPTION_NAMES))?;
+
+        let calibration = self.camera.read()?;
+        let pipeline = |device| -> Result<_> {
+            let (options, is_dense) = (self.matching.clone(), params.dense.is_some());
+            let pipeline = StereoPipeline::new(device, calibration, params)?;
+            Ok(pipeline
+                .with_matchers(move |device, needs| options.matcher(device, needs, is_dense)))
+        };
+        Ok(Pipelines::new(devices.iter().map(pipeline).collect::<Result<_>>()?))
+    }
+
+    fn check_params(&self, device: &Device, params: PipelineParams) -> gpumat::Result<()> {
+        params.check(device)?;
+        let significant_bits = params.significant_bits;
+        let needs = MatcherNeeds { size: Size::new(0, 0), disparities: None, significant_bits };
+        let matcher = self.matching.matcher(device, &needs, params.dense.is_some())?;
+        params.dense.map_or(Ok(()), |dense| dense.check(device, matcher.scale()))
+    }
+
+    /// Writes the outputs of one pair, and gives a warning if they are doubtful.
+    fn convert(
+        &self,
+        pipelines: &Pipelines,
+        paths: [&Path; 2],
+        files: &Files,
+    ) -> Result<Option<String>> {
+        let pair = Pair::read(paths)?;
+        let bits = self.matching.sgm.bits.unwrap_or(pair.significant_bits);
+        let frame = pipelines.process(&pair, bits).map_err(|error| {
+            let [left, right] = paths.map(Path::display);
+            match error {
+                Error::Pair { fault } => {
+                    anyhow!("{left} and {right}: {fault}; {}", self.advice(fault))
+                }
+                Error::Calibration { reason } => {
+                    let name = self.camera.calib[0].display();
+                    anyhow!("the calibration {name} does not fit {left}: {reason}")
+                }
+                other => name_option(OPTION_NAMES)(other)
+                    .context(format!("cannot match {left}, which is {}", pair.left.size())),
+            }
         })?;
-        self.outputs.write(&stream, &disparity, &measured, self.colors)
+        files.write(&frame, self.colors)?;
+        Ok(self.warning(&frame))
+    }
+
+    fn advice(&self, fault: PairFault) -> String {
+        let remedy = match (fault, self.camera.calib.is_empty()) {
+            (PairFault::Swapped, _) => "give the left camera's first",
+            (_, true) => "give the camera's calibration with --calib",
+            (_, false) => {
+                "check the calibration, or add --already-rectified if the driver rectifies"
+            }
+        };
+        format!("{remedy} (--force matches them as they are)")
+    }
+
+    fn warning(&self, frame: &StereoFrame) -> Option<String> {
+        let (survey, searched) = (&frame.survey, frame.disparity.scale().range());
+        let is_meant = |&fault: &PairFault| {
+            fault == PairFault::Swapped && self.matching.expects_negative_disparities()
+        };
+        if let Some(fault) = survey.fault.filter(|fault| !is_meant(fault)) {
+            return Some(fault.to_string());
+        }
+        match survey.nearest {
+            Some(nearest) => (nearest > searched.end as f32).then(|| {
+                format!(
+                    "the scene has disparities of {nearest:.0}, but only {searched:?} were searched, so \
+                     near objects are wrong; raise --ndisp or --min-disp"
+                )
+            }),
+            None => Some(format!(
+                "only {:.0}% of the textured pixels match in a quick look, so the images may be \
+                 unrelated, not rectified or nearly blank; disparities {searched:?} were searched",
+                100.0 * survey.matched_share
+            )),
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use clap::{Args, ValueEnum};
 use gpumat::{
-    Bm, BmParams, Bp, BpParams, Csbp, CsbpParams, DenseParams, Device, MedianParams, Sgm,
-    SgmParams, SgmPaths, Size, SpeckleParams, StereoMatcher,
+    Bm, BmParams, Bp, BpParams, Csbp, CsbpParams, DenseParams, Device, MatcherNeeds, MedianParams,
+    Sgm, SgmParams, SgmPaths, SpeckleParams, StereoMatcher,
 };
 
 use super::belief::BeliefOptions;
@@ -14,6 +14,8 @@ use crate::failure::wrong_call;
 pub const OPTION_NAMES: &[(&str, &str)] = &[
     ("disparities", "--ndisp"),
     ("min_disparity", "--min-disp"),
+    ("alpha", "--alpha"),
+    ("max_depth", "--max-depth"),
     ("p1", "--p1"),
     ("p2", "--p2"),
     ("uniqueness", "--uniqueness"),
@@ -45,19 +47,19 @@ enum Method {
     Csbp,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Matching")]
 pub struct MatchOptions {
     /// The matcher: sgm is semi-global matching
     #[arg(long, value_enum, default_value = "sgm")]
     method: Method,
-    /// How many disparities to try: up to 512 for sgm, 1024 for bm, else 2048 [default: 128, and 64
-    /// for bm and bp]
+    /// How many disparities to try: up to 512 for sgm, 1024 for bm, else 2048 [default: found by a
+    /// quick look at each pair]
     #[arg(long, value_name = "N")]
     ndisp: Option<usize>,
-    /// The least disparity to try, which may be negative
-    #[arg(long, value_name = "N", default_value_t = SgmParams::default().min_disparity)]
-    min_disp: i32,
+    /// The least disparity to try, which may be negative [default: 0 with --ndisp, else found too]
+    #[arg(long, value_name = "N")]
+    min_disp: Option<i32>,
     #[command(flatten)]
     pub sgm: SgmOptions,
     #[command(flatten)]
@@ -87,20 +89,37 @@ impl MatchOptions {
         Ok(())
     }
 
-    /// Whether the method does more with colour than make it grey.
-    pub fn uses_color(&self) -> bool {
-        matches!(self.method, Method::Bp | Method::Csbp)
+    /// Whether the user has asked for disparities that would otherwise show a swapped pair.
+    pub fn expects_negative_disparities(&self) -> bool {
+        self.min_disp.is_some_and(|least| least < 0)
     }
 
-    /// The matcher for pairs of this size, whose map is then made dense or not.
+    /// The least disparity, and their number unless it is the method's own default.
+    fn range(&self, needs: &MatcherNeeds) -> (i32, Option<usize>) {
+        let is_given = self.ndisp.is_some() || self.belief.recommended;
+        let Some(needed) = needs.disparities.clone().filter(|_| !is_given) else {
+            return (self.min_disp.unwrap_or(0), self.ndisp);
+        };
+        let most = match self.method {
+            Method::Sgm => SgmParams::MAX_DISPARITIES,
+            Method::Bm => BmParams::MAX_DISPARITIES,
+            Method::Bp | Method::Csbp => BpParams::MAX_DISPARITIES,
+        };
+        // A scene that needs more gets a warning.
+        let least = self.min_disp.unwrap_or(needed.start);
+        (least, Some((least..needed.end).len().clamp(16, most)))
+    }
+
+    /// The matcher for such pairs, whose map is then made dense or not.
     pub fn matcher(
         &self,
         device: &Device,
-        size: Size,
-        significant_bits: u32,
+        needs: &MatcherNeeds,
         for_dense: bool,
     ) -> gpumat::Result<Box<dyn StereoMatcher>> {
-        let (count, min_disparity) = (|usual| self.ndisp.unwrap_or(usual), self.min_disp);
+        let MatcherNeeds { size, significant_bits, .. } = *needs;
+        let (min_disparity, chosen) = self.range(needs);
+        let count = |usual| chosen.unwrap_or(usual);
         Ok(match self.method {
             Method::Sgm => {
                 let params = self.sgm.params(significant_bits);
@@ -126,7 +145,7 @@ impl MatchOptions {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Semi-global matching (sgm)")]
 pub struct SgmOptions {
     /// The directions to smooth along
@@ -189,7 +208,7 @@ impl SgmOptions {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Making the map dense")]
 pub struct DenseOptions {
     /// Give the matcher's own output, with its holes

@@ -115,6 +115,9 @@ fn extent(size: Size) -> (u32, usize) {
 }
 
 impl BpParams {
+    /// The most disparities that either belief propagation can try.
+    pub const MAX_DISPARITIES: usize = MAX_DISPARITIES;
+
     /// The defaults, with disparities, iterations and levels that suit images of this size.
     pub fn recommended(size: impl Into<Size>) -> Self {
         let size = size.into();

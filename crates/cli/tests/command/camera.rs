@@ -1,0 +1,162 @@
+//! Calibrations, clouds, and finding the range.
+
+use std::fs;
+use std::path::Path;
+
+use gpumat::HostMat;
+use gpumat::demo::Scene;
+use gpumat_tests::data_folder;
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+fn holding(folder: &Path) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), sandbox.path(entry.file_name().to_str().unwrap())).unwrap();
+    }
+    sandbox
+}
+
+fn with_demo() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.run("demo -o . --size 320x180");
+    sandbox
+}
+
+fn depths_of_cloud(sandbox: &Sandbox, name: &str) -> Vec<f32> {
+    let bytes = fs::read(sandbox.path(name)).unwrap();
+    let start = bytes.windows(11).position(|it| it == b"end_header\n").unwrap() + 11;
+    bytes[start..].chunks(15).map(|it| f32::from_le_bytes(it[8..12].try_into().unwrap())).collect()
+}
+
+fn median(mut values: Vec<f32>) -> f32 {
+    values.sort_by(f32::total_cmp);
+    values[values.len() / 2]
+}
+
+#[test]
+fn the_cloud_and_the_depth_maps_hold_the_measured_pixels() {
+    let sandbox = with_demo();
+    let call = "stereo left.png right.png --calib calib.txt";
+    sandbox.run(&format!("{call} -o c.ply --depth z.npy --depth z.png --measured m.png"));
+    let metres = sandbox.read("z.npy").into_values::<f32>().unwrap();
+    let millimetres = sandbox.read("z.png").into_values::<u16>().unwrap();
+    let measured = sandbox.read("m.png").into_values::<u8>().unwrap();
+    for index in 0..metres.len() {
+        assert!(measured[index] == 255 || metres[index].is_nan());
+        let rounded = (metres[index] * 1000.0).round();
+        assert_eq!(millimetres[index], if rounded < 65_536.0 { rounded as u16 } else { 0 });
+    }
+    let known: Vec<_> = metres.into_iter().filter(|it| !it.is_nan()).collect();
+    assert!(known.len() > 40_000 && known == depths_of_cloud(&sandbox, "c.ply"));
+    assert!(known == depths_of_cloud(&sandbox, "cloud.ply"));
+
+    sandbox.run(&format!("{call} -o all.ply --include-filled"));
+    assert!(depths_of_cloud(&sandbox, "all.ply").len() > known.len() + 1000);
+    sandbox.run(&format!("{call} -o near.ply --max-depth 4"));
+    let near: Vec<_> = known.iter().copied().filter(|&it| it <= 4.0).collect();
+    assert!(near.len() < known.len() && near == depths_of_cloud(&sandbox, "near.ply"));
+    sandbox.run(&format!("{call} -o large.ply --calib-unit cm"));
+    assert!((median(depths_of_cloud(&sandbox, "large.ply")) / median(known) - 10.0).abs() < 1e-4);
+}
+
+#[test]
+fn what_cannot_be_right_is_named() {
+    let sandbox = with_demo();
+    let scene = Scene::render((160, 90)).unwrap();
+    sandbox.write("small.png", &scene.left);
+    let fails =
+        |call: &str, code, words: &[&str]| sandbox.fails(&format!("stereo {call}"), code, words);
+    fails("left.png right.png -o c.ply", 2, &["--calib"]);
+    fails("left.png right.png --depth z.pfm", 2, &["--calib"]);
+    fails("left.png right.png --calib calib.txt --depth z.jpg", 2, &["--depth", ".pfm"]);
+    fails("left.png right.png --calib calib.txt --rectified .", 2, &["left.png", "input"]);
+    fails("left.png right.png --calib calib.txt -o c.ply --alpha 2", 2, &["--alpha"]);
+    fails("left.png right.png --calib calib.txt -o c.ply --max-depth 0", 2, &["--max-depth"]);
+    fails("left.png right.png --calib calib.txt -o c.ply --calib-unit yd", 2, &["--calib-unit"]);
+    fails("left.png right.png --calib none.yml -o c.ply", 1, &["none.yml"]);
+    fails(
+        "small.png small.png --calib calib.txt --rectified new",
+        1,
+        &["calib.txt", "320x180", "160x90"],
+    );
+    fails("right.png left.png -o d.png", 1, &["right.png", "swapped", "--force"]);
+    assert!(sandbox.notes("stereo right.png left.png -o d.png --force").contains("warning"));
+    assert!(sandbox.notes("stereo left.png right.png -o d.png --ndisp 8").contains("--ndisp"));
+}
+
+#[test]
+fn real_scenes_need_no_range_and_only_their_spoilt_pairs_are_refused() {
+    let Some(folder) = data_folder("stereo") else { return };
+    let scenes: Vec<Value> =
+        serde_json::from_slice(&fs::read(folder.join("scenes.json")).unwrap()).unwrap();
+    let mut losses = [0.0; 2];
+    for scene in &scenes {
+        let sandbox = holding(&folder.join(scene["name"].as_str().unwrap()));
+        let [given, found] = [format!("--ndisp {}", scene["ndisp"]), String::new()].map(|range| {
+            assert_eq!(sandbox.notes(&format!("stereo left.png right.png -o d.pfm {range}")), "");
+            sandbox.json("score d.pfm truth.png --json")
+        });
+        for (loss, key) in losses.iter_mut().zip(["bad1", "bad2"]) {
+            *loss +=
+                (found[key].as_f64().unwrap() - given[key].as_f64().unwrap()) / scenes.len() as f64;
+        }
+        sandbox.fails("stereo right.png left.png -o d.pfm", 1, &["swapped"]);
+        let mut lowered: HostMat = sandbox.read("right.png");
+        let row_bytes = lowered.layout().row_bytes();
+        lowered.bytes_mut().rotate_right(5 * row_bytes);
+        sandbox.write("lowered.png", &lowered);
+        sandbox.fails("stereo left.png lowered.png -o d.pfm", 1, &["not rectified", "--calib"]);
+    }
+    assert!(scenes.len() == 9 && losses.iter().all(|&loss| loss <= 0.3), "{losses:?}");
+}
+
+#[test]
+fn the_motorcycle_is_where_its_truth_says() {
+    let Some((scenes, files)) = data_folder("stereo").zip(data_folder("calib")) else { return };
+    let sandbox = holding(&scenes.join("motorcycle"));
+    fs::copy(files.join("middlebury/motorcycle-quarter-calib.txt"), sandbox.path("calib.txt"))
+        .unwrap();
+    sandbox.run("stereo left.png right.png --calib calib.txt --depth z.pfm");
+    let truth = gpumat_io::read_disparity(sandbox.path("truth.png")).unwrap();
+    let found = sandbox.read("z.pfm").into_values::<f32>().unwrap();
+    let error = |(metres, disparity): (&f32, &f32)| {
+        (metres * (disparity + 32.778) / (0.193_001 * 999.421) - 1.0).abs()
+    };
+    let errors: Vec<_> =
+        found.iter().zip(truth.pixels()).map(error).filter(|it| it.is_finite()).collect();
+    assert!(errors.len() > found.len() / 2 && median(errors) < 0.005);
+    sandbox.fails("stereo right.png left.png --calib calib.txt --depth z.pfm", 1, &["swapped"]);
+}
+
+#[test]
+fn raw_chessboard_frames_put_the_board_at_its_distance() {
+    let Some(folder) = data_folder("calib") else { return };
+    let sandbox = holding(&folder.join("chessboard"));
+    let expected: Value =
+        serde_json::from_slice(&fs::read(sandbox.path("expected.json")).unwrap()).unwrap();
+    let calibrations =
+        [("01", "--calib intrinsics.yml --calib extrinsics.yml"), ("12", "--calib stereo.xml")];
+    for (board, calibration) in calibrations {
+        let [left, right] = ["left", "right"].map(|side| format!("{side}{board}.jpg"));
+        let notes = sandbox
+            .notes(&format!("stereo {left} {right} {calibration} --depth z.npy --rectified r"));
+        assert!(notes.contains("0.0832 m") && notes.contains("--calib-unit"), "{notes}");
+        assert!(!notes.contains("warning"), "{notes}");
+        assert_eq!(sandbox.read("r/right.png").layout(), sandbox.read(&right).layout());
+        let depth: HostMat<f32> = sandbox.read("z.npy").into_typed().unwrap();
+        let corners = |key: &str| -> Vec<[f32; 2]> {
+            serde_json::from_value(expected["corners"][board][key].clone()).unwrap()
+        };
+        let pairs = corners("left_rectified").into_iter().zip(corners("right_rectified"));
+        let errors = pairs.map(|([x, y], [right_x, _])| {
+            let metres = depth.get(x.round() as usize, y.round() as usize).unwrap();
+            (metres * (x - right_x) / 44.504 - 1.0).abs()
+        });
+        let errors: Vec<_> = errors.collect();
+        assert!(median(errors.clone()) < 0.005, "board {board}: {errors:?}");
+        sandbox.fails(&format!("stereo {left} {right} -o d.png"), 1, &["not rectified"]);
+        sandbox.fails(&format!("stereo {right} {left} {calibration} -o d.png"), 1, &["swapped"]);
+    }
+}

@@ -1,0 +1,77 @@
+use gpumat_core::camera::Rectification;
+use gpumat_core::geometry::{Interpolation, Map};
+use gpumat_core::stereo::{Disparity, INVALID_DISPARITY};
+use gpumat_core::{AsMatMut, Element, HostMat, Mat, MatRef, Result, Size};
+
+use crate::Stream;
+
+/// A matcher's window reaches this far, and would match the edge of the empty area.
+const EDGE_PIXELS: f32 = 4.0;
+
+/// Rectifies the frames of one stereo camera on a device.
+#[derive(Debug)]
+pub struct Rectifier {
+    rectification: Rectification,
+    /// Left and right, unless the frames are rectified already.
+    maps: Option<[Mat<[i16; 3]>; 2]>,
+    /// Not 0 where the left image shows nothing of its frame, if it does anywhere.
+    empty: Option<Mat<u8>>,
+}
+
+impl Rectifier {
+    /// Computes the maps on the host, and keeps them on the stream's device.
+    pub fn new(stream: &Stream, rectification: Rectification) -> Result<Self> {
+        let Some([left, right]) = rectification.maps()? else {
+            return Ok(Self { rectification, maps: None, empty: None });
+        };
+        let empty = empty_pixels(&left, rectification.frame_size)?;
+        let empty = empty.pixels().contains(&1).then(|| stream.upload(&empty)).transpose()?;
+        let compact = |map| stream.compact_map(Map::pairs(&stream.upload(map)?));
+        Ok(Self { rectification, maps: Some([compact(&left)?, compact(&right)?]), empty })
+    }
+
+    /// The geometry that it applies.
+    pub fn rectification(&self) -> &Rectification {
+        &self.rectification
+    }
+
+    /// The rectified left and right image, which are black where a frame shows nothing.
+    pub fn rectify<P: Element>(
+        &self,
+        stream: &Stream,
+        frames: [&MatRef<P>; 2],
+    ) -> Result<[Mat<P>; 2]> {
+        let rectify = |side: usize, name| {
+            let frame = frames[side];
+            stream.check("rectify").size(name, frame.size(), self.rectification.frame_size)?;
+            match &self.maps {
+                Some(maps) => stream.remap(frame, Map::compact(&maps[side]), Interpolation::Linear),
+                None => stream.copy(frame),
+            }
+        };
+        Ok([rectify(0, "left")?, rectify(1, "right")?])
+    }
+
+    /// Makes a matcher's map invalid where the left image is black for want of a frame.
+    pub fn invalidate_empty(
+        &self,
+        stream: &Stream,
+        map: &mut Disparity<impl AsMatMut>,
+    ) -> Result<()> {
+        let Some(empty) = &self.empty else { return Ok(()) };
+        stream.fill_masked(INVALID_DISPARITY, empty, map.steps_mut())
+    }
+}
+
+/// Far from its axis a lens model folds back into the frame, and shows a mirror image.
+fn empty_pixels(map: &HostMat<[f32; 2]>, frame: Size) -> Result<HostMat<u8>> {
+    let is_inside =
+        |at: f32, length: usize| at >= EDGE_PIXELS && at <= length as f32 - 1.0 - EDGE_PIXELS;
+    HostMat::from_fn(map.size(), |column, row| {
+        let [x, y] = map.pixels()[row * map.width() + column];
+        let is_mirrored = (map.get(column + 1, row).zip(map.get(column, row + 1))).is_some_and(
+            |(right, below)| (right[0] - x) * (below[1] - y) < (right[1] - y) * (below[0] - x),
+        );
+        u8::from(is_mirrored || !(is_inside(x, frame.width) && is_inside(y, frame.height)))
+    })
+}

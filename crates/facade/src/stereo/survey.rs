@@ -1,0 +1,211 @@
+//! A quick match of a small copy of a pair, over a range that is wide both ways.
+
+use std::ops::Range;
+
+use gpumat_core::geometry::ResizeFilter;
+use gpumat_core::stereo::{PairFault, SgmParams, SpeckleParams};
+use gpumat_core::{Depth, Element, HostMat, Mat, MatRef, Pixel, Result, Size};
+
+use super::Sgm;
+use crate::Stream;
+
+const COARSE_WIDTH: usize = 320;
+/// Smaller islands are taken for mismatches.
+const SPECKLES: SpeckleParams = SpeckleParams { max_size: 24, max_difference: 1.0 };
+/// With fewer textured pixels, nothing can be said.
+const LEAST_TEXTURED: usize = 400;
+/// Rectified pairs match more than this, and pairs that are one coarse row apart match less.
+const ALIGNED_SHARE: f64 = 0.6;
+/// Below this, the rows may be far apart.
+const NEARLY_ALIGNED_SHARE: f64 = 0.3;
+/// Unrelated images match about a fifth as much.
+const TRUSTED_SHARE: f64 = 0.1;
+const ROW_SHIFTS: [isize; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16];
+/// Each has its own best shift, so that a camera that is rolled shows too.
+const STRIPS: usize = 4;
+
+/// What [`Stream::survey_pair`] finds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Survey {
+    /// The disparities to search, with a margin, if enough matched. Their number is a multiple of 16.
+    pub disparities: Option<Range<i32>>,
+    /// The disparity that all but the nearest 0.5% of the matches stay under, if enough matched.
+    pub nearest: Option<f32>,
+    /// The share of the textured pixels that matched, from 0 to 1. A good pair has over 0.6.
+    pub matched_share: f64,
+    /// What is plainly wrong with the pair.
+    pub fault: Option<PairFault>,
+}
+
+/// Looking a pair over before it is matched.
+impl Stream {
+    /// Finds the range of a pair's disparities, and whether it is swapped or not rectified. It
+    /// waits for the result.
+    ///
+    /// The images are those that [`Sgm`] takes, with `significant_bits` as in [`SgmParams`].
+    /// `at_infinity` is [`RectifiedPair::disparity_at_infinity`](crate::RectifiedPair), if known.
+    ///
+    /// It matches copies at most 320 pixels wide. So it sees disparities of up to half the width, and
+    /// objects of 25 such pixels or more.
+    pub fn survey_pair<P: Element>(
+        &self,
+        [left, right]: [&MatRef<P>; 2],
+        significant_bits: u32,
+        at_infinity: Option<f64>,
+    ) -> Result<Survey> {
+        let check = self.check("survey_pair");
+        SgmParams::check_pair(check, left.raw(), right.raw())?;
+        check.within("significant_bits", significant_bits, 8..=16)?;
+        check.within("at_infinity", at_infinity.unwrap_or(0.0), -2047.0..=2047.0)?;
+        let mut coarse = Coarse::new(self, [left, right], significant_bits)?;
+        let (matches, counts) = coarse.matches(0)?;
+        let matched_share = matches.len() as f64 / coarse.textured_count.max(1) as f64;
+        let mut survey = Survey { disparities: None, nearest: None, matched_share, fault: None };
+        if coarse.textured_count < LEAST_TEXTURED {
+            return Ok(survey);
+        }
+        if matched_share < ALIGNED_SHARE {
+            survey.fault = coarse.row_fault(counts, matched_share)?;
+        }
+        if matched_share >= TRUSTED_SHARE {
+            let matches = Matches::new(matches, coarse.zoom, at_infinity);
+            survey.disparities = Some(matches.range());
+            survey.nearest = Some(matches.quantile(0.995) as f32);
+            survey.fault = survey.fault.or(matches.are_swapped().then_some(PairFault::Swapped));
+        }
+        Ok(survey)
+    }
+
+    /// The top 8 significant bits of a u16 image.
+    pub(crate) fn to_8_bits(&self, src: &MatRef<impl Element>, bits: u32) -> Result<Mat> {
+        self.produce(src.size(), src.pixel_type().with_depth(Depth::U8), |dst| {
+            self.ops.top_bits(src.raw(), bits - 8, dst.raw_mut())
+        })
+    }
+}
+
+struct Coarse<'a> {
+    stream: &'a Stream,
+    pair: [Mat<u8>; 2],
+    sgm: Sgm,
+    /// The pair's pixels in one of its own.
+    zoom: f64,
+    /// A flat pixel matches anything, so only these count.
+    textured: HostMat<u8>,
+    textured_count: usize,
+}
+
+impl<'a> Coarse<'a> {
+    fn new<P: Element>(stream: &'a Stream, pair: [&MatRef<P>; 2], bits: u32) -> Result<Self> {
+        let Size { width, height } = pair[0].size();
+        let step = width.div_ceil(COARSE_WIDTH);
+        let size = Size::new(width / step, (height / step).max(1));
+        let shrink = |image: &MatRef<P>| -> Result<Mat<u8>> {
+            let mut small = stream.resize(image, size, ResizeFilter::Area)?.into_dyn();
+            if small.channels() > 1 {
+                small = stream.to_grey(&small)?;
+            }
+            if small.pixel_type() != u8::TYPE {
+                small = stream.to_8_bits(&small, bits)?;
+            }
+            small.into_typed()
+        };
+        let pair = [shrink(pair[0])?, shrink(pair[1])?];
+        let left = stream.download(&pair[0])?;
+        let textured = HostMat::from_fn(size, |x, y| {
+            let sides = left.get(x.wrapping_sub(1), y).zip(left.get(x + 1, y));
+            u8::from(sides.is_some_and(|(before, after)| before.abs_diff(after) >= 2))
+        })?;
+        let textured_count = textured.pixels().iter().map(|&it| usize::from(it)).sum();
+        let params = SgmParams {
+            disparities: (size.width * 4 / 5).max(1),
+            min_disparity: -(size.width as i32 * 3 / 10),
+            ..SgmParams::default()
+        };
+        let (sgm, zoom) = (Sgm::new(stream.device(), params)?, width as f64 / size.width as f64);
+        Ok(Self { stream, pair, sgm, zoom, textured, textured_count })
+    }
+
+    /// The disparities of the textured pixels that match the right image `shift` rows further down,
+    /// and their number in each strip.
+    fn matches(&mut self, shift: isize) -> Result<(Vec<f32>, [usize; STRIPS])> {
+        let Size { width, height } = self.textured.size();
+        let tops = [-shift, shift].map(|it| it.max(0) as usize);
+        let rows = |side: usize| tops[side]..height - tops[1 - side];
+        let (left, right) = (self.pair[0].rows(rows(0))?, self.pair[1].rows(rows(1))?);
+        let mut map = self.sgm.compute(self.stream, &left, &right)?;
+        self.stream.filter_speckles(&mut map, &SPECKLES)?;
+        let steps = self.stream.download(map.steps())?;
+        let (mut matches, mut counts) = (Vec::new(), [0; STRIPS]);
+        let textured = self.textured.as_view().rows().skip(tops[0]);
+        for (steps, textured) in steps.as_view().rows().zip(textured) {
+            for x in (0..width).filter(|&x| textured[x] != 0) {
+                if let Some(disparity) = map.scale().to_pixels(steps[x]) {
+                    matches.push(disparity);
+                    counts[x * STRIPS / width] += 1;
+                }
+            }
+        }
+        Ok((matches, counts))
+    }
+
+    /// The rows are apart if shifting them matches clearly more.
+    fn row_fault(&mut self, counts: [usize; STRIPS], share: f64) -> Result<Option<PairFault>> {
+        let most = if share < NEARLY_ALIGNED_SHARE { isize::MAX } else { 2 };
+        let most = most.min(self.textured.height() as isize / 4);
+        let mut best = counts.map(|count| (count, 0));
+        for shift in ROW_SHIFTS.into_iter().filter(|&it| it <= most).flat_map(|it| [it, -it]) {
+            let (_, counts) = self.matches(shift)?;
+            best = std::array::from_fn(|strip| best[strip].max((counts[strip], shift)));
+        }
+        let best_share =
+            best.iter().map(|it| it.0).sum::<usize>() as f64 / self.textured_count as f64;
+        let most_gained = (0..STRIPS).max_by_key(|&strip| best[strip].0 - counts[strip]);
+        let rows = (best[most_gained.unwrap_or(0)].1.abs() as f64 * self.zoom).round() as usize;
+        Ok((best_share > 1.25 * share + 0.06).then_some(PairFault::NotRectified { rows }))
+    }
+}
+
+/// The coarse disparities, in order.
+struct Matches {
+    sorted: Vec<f32>,
+    zoom: f64,
+    at_infinity: Option<f64>,
+}
+
+impl Matches {
+    fn new(mut sorted: Vec<f32>, zoom: f64, at_infinity: Option<f64>) -> Self {
+        sorted.sort_unstable_by(f32::total_cmp);
+        Self { sorted, zoom, at_infinity }
+    }
+
+    fn quantile(&self, share: f64) -> f64 {
+        self.zoom * f64::from(self.sorted[(share * (self.sorted.len() - 1) as f64) as usize])
+    }
+
+    fn share_below(&self, disparity: f64) -> f64 {
+        let count = self.sorted.partition_point(|&it| self.zoom * f64::from(it) < disparity);
+        count as f64 / self.sorted.len() as f64
+    }
+
+    fn are_swapped(&self) -> bool {
+        let at_infinity = self.at_infinity.unwrap_or(0.0);
+        let behind = self.share_below(at_infinity.min(0.0) - self.zoom);
+        let ahead = 1.0 - self.share_below(at_infinity.max(0.0) + self.zoom);
+        behind > 0.2 && behind > 4.0 * ahead
+    }
+
+    /// It starts at 0 unless the cameras converge, and then a stray match must not widen it.
+    fn range(&self) -> Range<i32> {
+        let margin = |disparity: f64| 0.1 * disparity.abs() + 2.0 * self.zoom;
+        let (farthest, nearest) = (self.quantile(0.001), self.quantile(1.0));
+        let converges =
+            self.at_infinity.is_some_and(|it| it < 0.0) || self.share_below(-self.zoom) > 0.02;
+        let start = if converges { (farthest - margin(farthest)).min(0.0) } else { 0.0 };
+        // Nothing is beyond infinity.
+        let start = start.floor().max(self.at_infinity.map_or(f64::MIN, f64::ceil)) as i32;
+        let count = ((nearest + margin(nearest)).ceil() as i32 - start).max(1) as u32;
+        start..start + count.next_multiple_of(16) as i32
+    }
+}
