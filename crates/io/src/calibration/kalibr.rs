@@ -8,7 +8,9 @@ use super::ros::shared_size;
 use crate::error::Cause;
 
 pub(super) fn camera(document: &Document) -> Result<Camera, Cause> {
-    if let Some(model) = document.text("camera_model").filter(|&model| model != "pinhole") {
+    if let Some(model) =
+        document.text("camera_model").filter(|it| !it.eq_ignore_ascii_case("pinhole"))
+    {
         return Err(format!("camera_model is {model}, but only pinhole is supported").into());
     }
     let [fx, fy, cx, cy] = document.array("intrinsics")?;

@@ -27,7 +27,8 @@ fn parse(path: &Path) -> Result<Map<String, Value>, Cause> {
     if text.contains('\0') {
         return Err("it is not text, as a calibration file is".into());
     }
-    let text = text.replace("\r\n", "\n").replace(['\r'], "\n").replace(['\t', '\u{a0}'], " ");
+    let text =
+        text.replace("\r\n", "\n").replace('\r', "\n").replace('\t', "    ").replace('\u{a0}', " ");
     let tree = if text.trim_start().starts_with('<') {
         xml(roxmltree::Document::parse(text.trim_start())?.root_element(), MAX_XML_DEPTH)
     } else if let Some(lines) = plain_lines(&text)? {
