@@ -86,10 +86,7 @@ impl Stream {
         let guide = if left.depth() == Depth::U8 {
             left.raw()
         } else {
-            narrowed =
-                self.produce(left.size(), left.pixel_type().with_depth(Depth::U8), |dst| {
-                    self.ops.top_bits(left.raw(), params.significant_bits - 8, dst.raw_mut())
-                })?;
+            narrowed = self.to_8_bits(left, params.significant_bits)?;
             narrowed.raw()
         };
         let mut scratch = Disparity::new(self.copy(matched.steps())?, matched.scale())?;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gpumat_core::geometry::ResizeFilter;
-use gpumat_core::stereo::{PairFault, SgmParams, SpeckleParams};
+use gpumat_core::stereo::{INVALID_DISPARITY, PairFault, SgmParams, SpeckleParams};
 use gpumat_core::{Depth, Element, HostMat, Mat, MatRef, Pixel, Result, Size};
 
 use super::Sgm;
@@ -59,8 +59,9 @@ impl Stream {
         check.within("significant_bits", significant_bits, 8..=16)?;
         check.within("at_infinity", at_infinity.unwrap_or(0.0), -2047.0..=2047.0)?;
         let mut coarse = Coarse::new(self, [left, right], significant_bits)?;
-        let (matches, counts) = coarse.matches(0)?;
-        let matched_share = matches.len() as f64 / coarse.textured_count.max(1) as f64;
+        let (histogram, counts) = coarse.matches(0)?;
+        let matched_share =
+            counts.iter().sum::<usize>() as f64 / coarse.textured_count.max(1) as f64;
         let mut survey = Survey { disparities: None, nearest: None, matched_share, fault: None };
         if coarse.textured_count < LEAST_TEXTURED {
             return Ok(survey);
@@ -69,7 +70,7 @@ impl Stream {
             survey.fault = coarse.row_fault(counts, matched_share)?;
         }
         if matched_share >= TRUSTED_SHARE {
-            let matches = Matches::new(matches, coarse.zoom, at_infinity);
+            let matches = Matches::new(&histogram, &coarse, at_infinity);
             survey.disparities = Some(matches.range());
             survey.nearest = Some(matches.quantile(0.995) as f32);
             survey.fault = survey.fault.or(matches.are_swapped().then_some(PairFault::Swapped));
@@ -112,12 +113,14 @@ impl<'a> Coarse<'a> {
             small.into_typed()
         };
         let pair = [shrink(pair[0])?, shrink(pair[1])?];
-        let left = stream.download(&pair[0])?;
-        let textured = HostMat::from_fn(size, |x, y| {
-            let sides = left.get(x.wrapping_sub(1), y).zip(left.get(x + 1, y));
-            u8::from(sides.is_some_and(|(before, after)| before.abs_diff(after) >= 2))
-        })?;
-        let textured_count = textured.pixels().iter().map(|&it| usize::from(it)).sum();
+        let (left, mut textured) = (stream.download(&pair[0])?, HostMat::<u8>::zeros(size)?);
+        let mut textured_count = 0;
+        for (levels, marks) in left.as_view().rows().zip(textured.as_view_mut().rows_mut()) {
+            for x in 1..size.width - 1 {
+                marks[x] = u8::from(levels[x - 1].abs_diff(levels[x + 1]) >= 2);
+                textured_count += usize::from(marks[x]);
+            }
+        }
         let params = SgmParams {
             disparities: (size.width * 4 / 5).max(1),
             min_disparity: -(size.width as i32 * 3 / 10),
@@ -127,9 +130,9 @@ impl<'a> Coarse<'a> {
         Ok(Self { stream, pair, sgm, zoom, textured, textured_count })
     }
 
-    /// The disparities of the textured pixels that match the right image `shift` rows further down,
-    /// and their number in each strip.
-    fn matches(&mut self, shift: isize) -> Result<(Vec<f32>, [usize; STRIPS])> {
+    /// Matches the textured pixels with the right image `shift` rows further down. It gives how many
+    /// have each disparity, from the least up, and how many matched in each strip.
+    fn matches(&mut self, shift: isize) -> Result<(Vec<usize>, [usize; STRIPS])> {
         let Size { width, height } = self.textured.size();
         let tops = [-shift, shift].map(|it| it.max(0) as usize);
         let rows = |side: usize| tops[side]..height - tops[1 - side];
@@ -137,17 +140,21 @@ impl<'a> Coarse<'a> {
         let mut map = self.sgm.compute(self.stream, &left, &right)?;
         self.stream.filter_speckles(&mut map, &SPECKLES)?;
         let steps = self.stream.download(map.steps())?;
-        let (mut matches, mut counts) = (Vec::new(), [0; STRIPS]);
+        let (lowest, bins) = (map.scale().lowest_step(), map.scale().step_count() as usize);
+        let (mut histogram, mut counts) = (vec![0; bins], [0; STRIPS]);
         let textured = self.textured.as_view().rows().skip(tops[0]);
         for (steps, textured) in steps.as_view().rows().zip(textured) {
-            for x in (0..width).filter(|&x| textured[x] != 0) {
-                if let Some(disparity) = map.scale().to_pixels(steps[x]) {
-                    matches.push(disparity);
-                    counts[x * STRIPS / width] += 1;
+            for (strip, count) in counts.iter_mut().enumerate() {
+                for x in strip * width / STRIPS..(strip + 1) * width / STRIPS {
+                    if textured[x] != 0 && steps[x] != INVALID_DISPARITY {
+                        histogram
+                            [((i32::from(steps[x]) - lowest).max(0) as usize).min(bins - 1)] += 1;
+                        *count += 1;
+                    }
                 }
             }
         }
-        Ok((matches, counts))
+        Ok((histogram, counts))
     }
 
     /// The rows are apart if shifting them matches clearly more.
@@ -167,26 +174,32 @@ impl<'a> Coarse<'a> {
     }
 }
 
-/// The coarse disparities, in order.
+/// How the coarse disparities are spread.
 struct Matches {
-    sorted: Vec<f32>,
+    /// Each disparity in the pair's own pixels, and the share of the matches up to it.
+    shares: Vec<(f64, f64)>,
     zoom: f64,
     at_infinity: Option<f64>,
 }
 
 impl Matches {
-    fn new(mut sorted: Vec<f32>, zoom: f64, at_infinity: Option<f64>) -> Self {
-        sorted.sort_unstable_by(f32::total_cmp);
-        Self { sorted, zoom, at_infinity }
+    fn new(histogram: &[usize], coarse: &Coarse<'_>, at_infinity: Option<f64>) -> Self {
+        let (scale, zoom) = (coarse.sgm.scale(), coarse.zoom);
+        let (total, mut sum) = (histogram.iter().sum::<usize>() as f64, 0);
+        let bins = (scale.lowest_step()..).zip(histogram).filter(|bin| *bin.1 > 0);
+        let shares = bins.map(|(steps, count)| {
+            sum += count;
+            (zoom * f64::from(steps) / f64::from(scale.unit()), sum as f64 / total)
+        });
+        Self { shares: shares.collect(), zoom, at_infinity }
     }
 
     fn quantile(&self, share: f64) -> f64 {
-        self.zoom * f64::from(self.sorted[(share * (self.sorted.len() - 1) as f64) as usize])
+        self.shares.iter().find(|it| it.1 >= share).map_or(0.0, |it| it.0)
     }
 
     fn share_below(&self, disparity: f64) -> f64 {
-        let count = self.sorted.partition_point(|&it| self.zoom * f64::from(it) < disparity);
-        count as f64 / self.sorted.len() as f64
+        self.shares.iter().rfind(|it| it.0 < disparity).map_or(0.0, |it| it.1)
     }
 
     fn are_swapped(&self) -> bool {
