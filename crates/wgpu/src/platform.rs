@@ -25,14 +25,17 @@ fn is_same_gpu(a: &AdapterInfo, b: &AdapterInfo) -> bool {
 }
 
 fn all_adapters() -> Result<Vec<Adapter>> {
-    // Vulkan loaders and drivers start on first use, and not all survive two threads doing so.
-    static STARTING: Mutex<()> = Mutex::new(());
-    let _alone = STARTING.lock();
+    // Vulkan loaders start and unload drivers with an instance, which not all survive while another
+    // thread uses them. So there is one, for good.
+    static INSTANCE: Mutex<Option<wgpu::Instance>> = Mutex::new(None);
     let backends = Backends::VULKAN | Backends::METAL | Backends::DX12;
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        backends,
-        flags: wgpu::InstanceFlags::empty().with_env(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    let mut alone = INSTANCE.lock();
+    let instance = alone.get_or_insert_with(|| {
+        wgpu::Instance::new(wgpu::InstanceDescriptor {
+            backends,
+            flags: wgpu::InstanceFlags::empty().with_env(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        })
     });
     let mut found = pollster::block_on(instance.enumerate_adapters(backends));
     found.retain(|it| {
