@@ -8,11 +8,12 @@ mod spectrum;
 
 pub(crate) use cache::PlanCache;
 pub use convolver::{Convolver, ConvolverParams};
-use gpumat_core::dft::{DftKind, DftParams};
+use gpumat_core::dft::{DftKind, DftParams, Transform};
 use gpumat_core::{Complex, Element, Mat, MatRef, RawMat, Result, Size};
 pub use plan::DftPlan;
 pub use shift::Shift;
 
+use self::plan::{check_floats, check_transform};
 use crate::Stream;
 
 fn forward_kind(src: &RawMat) -> DftKind {
@@ -34,7 +35,10 @@ impl Stream {
     /// # Ok::<(), gpumat::Error>(())
     /// ```
     pub fn dft(&self, src: &MatRef<impl Element>, params: &DftParams) -> Result<Mat<Complex<f32>>> {
-        DftPlan::cached(self, forward_kind(src.raw()), src.raw(), params)?.produce(self, src.raw())
+        self.transformed(
+            check_transform(self, forward_kind(src.raw()), src.raw(), params)?,
+            src.raw(),
+        )
     }
 
     /// [`Self::dft`] into a complex matrix of the spectrum's size.
@@ -44,7 +48,8 @@ impl Stream {
         params: &DftParams,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
-        DftPlan::cached(self, forward_kind(src.raw()), src.raw(), params)?.run_into(self, src, dst)
+        let transform = check_transform(self, forward_kind(src.raw()), src.raw(), params)?;
+        self.transform_into(transform, src.raw(), dst.raw_mut())
     }
 
     /// The complex values that have this spectrum.
@@ -53,7 +58,7 @@ impl Stream {
         src: &MatRef<impl Element>,
         params: &DftParams,
     ) -> Result<Mat<Complex<f32>>> {
-        DftPlan::cached(self, DftKind::Inverse, src.raw(), params)?.produce(self, src.raw())
+        self.transformed(check_transform(self, DftKind::Inverse, src.raw(), params)?, src.raw())
     }
 
     /// [`Self::inverse_dft`] into a complex matrix of the transform's size.
@@ -63,7 +68,8 @@ impl Stream {
         params: &DftParams,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
-        DftPlan::cached(self, DftKind::Inverse, src.raw(), params)?.run_into(self, src, dst)
+        let transform = check_transform(self, DftKind::Inverse, src.raw(), params)?;
+        self.transform_into(transform, src.raw(), dst.raw_mut())
     }
 
     /// The real values that have this half spectrum. Two widths share each half spectrum, so `width`
@@ -74,7 +80,7 @@ impl Stream {
         width: usize,
         params: &DftParams,
     ) -> Result<Mat<f32>> {
-        self.plan_real_inverse(src.raw(), width, params)?.produce(self, src.raw())
+        self.transformed(self.check_real_inverse(src.raw(), width, params)?, src.raw())
     }
 
     /// [`Self::inverse_real_dft`] into a real matrix, which gives the width.
@@ -84,12 +90,30 @@ impl Stream {
         params: &DftParams,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
-        self.plan_real_inverse(src.raw(), dst.width(), params)?.run_into(self, src, dst)
+        let transform = self.check_real_inverse(src.raw(), dst.width(), params)?;
+        self.transform_into(transform, src.raw(), dst.raw_mut())
     }
 
-    fn plan_real_inverse(&self, src: &RawMat, width: usize, params: &DftParams) -> Result<DftPlan> {
+    fn transformed<P: Element>(&self, transform: Transform, src: &RawMat) -> Result<Mat<P>> {
+        let (size, pixel_type) = transform.output();
+        self.produce(size, pixel_type, |dst| self.transform_into(transform, src, dst.raw_mut()))
+    }
+
+    /// Planning can take seconds and gigabytes, so it waits until there is an output that fits.
+    fn transform_into(&self, transform: Transform, src: &RawMat, dst: &mut RawMat) -> Result<()> {
+        let (size, pixel_type) = transform.output();
+        check_floats(self.check("dft"), "dst", dst, size, pixel_type.channels())?;
+        DftPlan::cached(self, transform, src)?.run_raw(self, src, dst)
+    }
+
+    fn check_real_inverse(
+        &self,
+        src: &RawMat,
+        width: usize,
+        params: &DftParams,
+    ) -> Result<Transform> {
         let size = Size::new(width, src.height());
         self.check("dft").size("size", params.size.unwrap_or(size), size)?;
-        DftPlan::cached(self, DftKind::RealInverse, src, &DftParams { size: Some(size), ..*params })
+        check_transform(self, DftKind::RealInverse, src, &DftParams { size: Some(size), ..*params })
     }
 }

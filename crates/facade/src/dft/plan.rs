@@ -18,6 +18,18 @@ pub(super) fn check_floats(
     check.size(argument, mat.size(), size)
 }
 
+/// The transform of `src` that `params` ask for.
+pub(super) fn check_transform(
+    stream: &Stream,
+    kind: DftKind,
+    src: &RawMat,
+    params: &DftParams,
+) -> Result<Transform> {
+    let check = stream.check("dft");
+    check.typed("src", src, &[Depth::F32], if kind.is_inverse() { &[2] } else { &[1, 2] })?;
+    Transform::new(check, kind, src.size(), params)
+}
+
 /// A transform that is ready to run, on any stream of its device. Holding one keeps it from being
 /// planned again, and tells which engine computes it. Clones share it.
 ///
@@ -55,15 +67,9 @@ impl DftPlan {
         Ok(Self { plan: prepare(stream, &transform)?, transform, input, device })
     }
 
-    pub(super) fn cached(
-        stream: &Stream,
-        kind: DftKind,
-        src: &RawMat,
-        params: &DftParams,
-    ) -> Result<Self> {
-        let (check, device) = (stream.check("dft"), stream.device.backend.info().clone());
-        check.typed("src", src, &[Depth::F32], if kind.is_inverse() { &[2] } else { &[1, 2] })?;
-        let transform = Transform::new(check, kind, src.size(), params)?;
+    /// The device's plan for `src`, for a transform from [`check_transform`].
+    pub(super) fn cached(stream: &Stream, transform: Transform, src: &RawMat) -> Result<Self> {
+        let device = stream.device.backend.info().clone();
         let plan = stream.device.dft_plans.get(&transform, || prepare(stream, &transform))?;
         Ok(Self { plan, transform, input: src.size(), device })
     }
@@ -80,7 +86,8 @@ impl DftPlan {
 
     /// Transforms `src` into a new matrix, of `f32` or `Complex<f32>` as the kind says.
     pub fn run(&self, stream: &Stream, src: &MatRef<impl Element>) -> Result<Mat> {
-        self.produce(stream, src.raw())
+        let (size, pixel_type) = self.transform.output();
+        stream.produce(size, pixel_type, |dst| self.run_raw(stream, src.raw(), dst.raw_mut()))
     }
 
     /// Transforms `src` into a matrix of [`Self::output_size`].
@@ -93,12 +100,7 @@ impl DftPlan {
         self.run_raw(stream, src.raw(), dst.raw_mut())
     }
 
-    pub(super) fn produce<P: Element>(&self, stream: &Stream, src: &RawMat) -> Result<Mat<P>> {
-        let (size, pixel_type) = self.transform.output();
-        stream.produce(size, pixel_type, |dst| self.run_raw(stream, src, dst.raw_mut()))
-    }
-
-    fn run_raw(&self, stream: &Stream, src: &RawMat, dst: &mut RawMat) -> Result<()> {
+    pub(super) fn run_raw(&self, stream: &Stream, src: &RawMat, dst: &mut RawMat) -> Result<()> {
         let (check, (size, pixel_type)) = (stream.check("dft"), self.transform.output());
         check.owner("the plan", &self.device)?;
         check_floats(check, "src", src, self.input, self.transform.input().1.channels())?;
