@@ -37,10 +37,12 @@ impl Terms {
             terms.max_cost = stated_max_cost.map_or(terms.weigh(terms.cap), |it| even(scale * it));
             terms
         };
-        scales.into_iter().map(at).find(|terms| {
+        let terms = scales.into_iter().map(at).find(|terms| {
             let peak = 4_i64.pow(params.levels as u32 - 1) * terms.max_cost + 4 * terms.limit;
             peak < bound && (stated_max_cost.is_some() || terms.cap * terms.weight < 1 << 32)
-        })
+        })?;
+        let wanted = stated_max_cost.unwrap_or(params.max_data_term * params.data_weight);
+        (terms.max_cost > 0 || wanted == 0.0).then_some(terms)
     }
 
     fn weigh(&self, difference: i64) -> i64 {

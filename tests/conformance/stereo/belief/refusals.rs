@@ -37,6 +37,16 @@ fn costs_that_overflow_are_explained() {
 }
 
 #[test]
+fn costs_that_round_to_nothing_are_refused() {
+    let faint = BpParams { data_weight: 0.004, ..Default::default() };
+    assert!(faint.matcher().is_ok());
+    let coarse = BpParams { messages: MessageType::I16, ..faint };
+    assert_refused(coarse.matcher(), &["data_weight", "0.04", "rounds to 0", "i16", "0.1"]);
+    let fainter = CsbpParams { data_weight: 1e-9, ..Default::default() };
+    assert_refused(fainter.matcher(), &["data_weight", "rounds to 0", "f32", "0.001"]);
+}
+
+#[test]
 fn wrong_images_and_outputs_are_refused() {
     let stream = stream();
     let grey = |size: (usize, usize)| stream.zeros::<u8>(size).unwrap();
@@ -67,6 +77,7 @@ fn wrong_planes_of_costs_are_refused() {
     assert_refused(compute((5, 8), 1.0), &["5x2", "3x3"]);
     assert_refused(compute((5, 12), -1.0), &["max_cost"]);
     assert_refused(compute((5, 12), f64::NAN), &["max_cost"]);
+    assert_refused(compute((5, 12), 1e-4), &["max_cost", "rounds to 0"]);
     assert_refused(compute((5, 12), 1e6), &["max_cost", "65535", "f32"]);
     let bytes = stream.zeros::<u8>((5, 12)).unwrap();
     assert_refused(bp.compute_from_costs(&stream, &bytes, 1.0), &["costs", "u8c1", "f32"]);

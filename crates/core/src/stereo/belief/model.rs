@@ -99,20 +99,31 @@ impl Terms {
             MessageType::I16 => (&[10.0, 1.0], 1 << 15, "i16"),
         };
         let fitting = scales.iter().find_map(|&scale| Self::at(scale, params, data, bound));
-        fitting.ok_or_else(|| {
+        let (argument, cost) = match data {
+            DataLimit::Stated(max_cost) => ("max_cost", max_cost),
+            DataLimit::Images => {
+                ("max_data_term × data_weight", params.max_data_term * params.data_weight)
+            }
+        };
+        let terms = fitting.ok_or_else(|| {
             let why = format!("or the sums of {} levels overflow {name} messages", params.levels);
             let room = f64::from(bound - 1) - 4.0 * params.max_disc_term.round_ties_even();
             let most = (room / f64::from(1 << (2 * (params.levels - 1)))).floor();
             let (argument, found, most) = match data {
                 _ if room < 0.0 => ("max_disc_term", params.max_disc_term, (bound / 4 - 1).into()),
-                DataLimit::Stated(max_cost) => ("max_cost", max_cost, most),
-                DataLimit::Images => {
-                    let cost = params.max_data_term * params.data_weight;
-                    ("max_data_term × data_weight", cost, most.min((u32::MAX / 100_000).into()))
-                }
+                DataLimit::Stated(_) => (argument, cost, most),
+                DataLimit::Images => (argument, cost, most.min((u32::MAX / 100_000).into())),
             };
             check.invalid(argument, found, format_args!("at most about {most}, {why}"))
-        })
+        })?;
+        // With no data term left, the map would be flat whatever the input.
+        if cost > 0.0 && terms.model.max_cost == 0 {
+            let step = terms.scale.recip();
+            let expected =
+                format_args!("larger: it rounds to 0 in {name} messages' steps of {step}");
+            return Err(check.invalid(argument, cost, expected));
+        }
+        Ok(terms)
     }
 
     fn at(scale: f64, params: &BpParams, data: DataLimit, bound: u32) -> Option<Self> {
