@@ -1,9 +1,11 @@
-use anyhow::{Result, bail};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use gpumat::{Complex, Depth, DftEngine, DftParams, HostMat, Mat, Pixel, PixelType, Size, Stream};
 use gpumat_io::Format;
 
-use super::transform::Transform;
+use super::transform::{Transform, load_narrowed};
 use crate::arguments::{parse_dft_engine, parse_size};
 use crate::console::note;
 use crate::device::DeviceChoice;
@@ -39,7 +41,8 @@ impl Dft {
             let message = format!("-o {} cannot hold {result_type}; use .npy", output.display());
             return Err(wrong_call(message));
         }
-        self.files.run(device, |stream, src| {
+        let load = |stream: &Stream, path: &Path| load_narrowed(stream, path, 1);
+        self.files.run_with(device, load, |stream, src| {
             let src = self.floats(stream, src)?;
             let result = self.transform(stream, &src)?;
             if !draws {
@@ -58,6 +61,7 @@ impl Dft {
     /// The input as real or complex f32.
     fn floats(&self, stream: &Stream, src: &Mat) -> Result<Mat> {
         let (input, pixel_type) = (self.files.input.display(), src.pixel_type());
+        ensure!(!src.is_empty(), "{input} is {}, but must be at least 1x1", src.size());
         let real = match (src.depth(), src.channels()) {
             _ if pixel_type == PixelType::COMPLEX => return Ok(stream.copy(src)?),
             (_, 1) => stream.convert_to_depth(src, Depth::F32, 1.0, 0.0)?,

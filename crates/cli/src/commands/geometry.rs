@@ -10,7 +10,7 @@ use gpumat::{
 };
 
 use super::border::BorderOptions;
-use super::transform::{Transform, load};
+use super::transform::{Transform, load_narrowed};
 use crate::arguments::{check_same_size, parse_size};
 use crate::device::DeviceChoice;
 use crate::failure::{name_option, wrong_call};
@@ -154,13 +154,13 @@ impl Sampling {
 pub struct Remap {
     #[command(flatten)]
     files: Transform,
-    /// The x of each output pixel's point in the input, as f32
+    /// The x of each output pixel's point in the input, as f32 or f64
     #[arg(long, value_name = "FILE", group = "points", requires = "map_y")]
     map_x: Option<PathBuf>,
     /// Its y
     #[arg(long, value_name = "FILE", requires = "map_x", conflicts_with = "map")]
     map_y: Option<PathBuf>,
-    /// Both in one file: two channels of f32, or a compact map's three of i16
+    /// Both in one file: two channels of floats, or a compact map's three of i16
     #[arg(long, value_name = "FILE", group = "points")]
     map: Option<PathBuf>,
     #[command(flatten)]
@@ -192,7 +192,7 @@ impl Remap {
 }
 
 fn load_map(stream: &Stream, path: &Path, types: &[gpumat::PixelType]) -> Result<Mat> {
-    let map = load(stream, path)?;
+    let map = load_narrowed(stream, path, types[0].channels())?;
     let (path, found) = (path.display(), map.pixel_type());
     let expected = types.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
     ensure!(types.contains(&found), "{path} has type {found}, but this map must have {expected}");

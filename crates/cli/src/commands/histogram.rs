@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use gpumat::{HistogramAxis, Mat, Stream};
 
-use super::transform::{Transform, check_matrix_outputs, load};
+use super::transform::{Transform, check_matrix_outputs, load, load_narrowed};
 use crate::arguments::check_same_size;
 use crate::device::DeviceChoice;
 use crate::failure::{name_option, wrong_call};
@@ -130,7 +130,7 @@ impl Histogram {
 pub struct BackProject {
     #[command(flatten)]
     files: Transform,
-    /// An array of i32 or f32, shaped (bins) or (bins, bins)
+    /// An array of i32, f32 or f64, shaped (bins) or (bins, bins)
     #[arg(long, value_name = "FILE")]
     histogram: PathBuf,
     #[command(flatten)]
@@ -146,7 +146,8 @@ impl BackProject {
         check_matrix_outputs(&[&self.files.output])?;
         let stream = device.stream()?;
         let images = self.axes.load(&stream, &self.files)?;
-        let (histogram, name) = (load(&stream, &self.histogram)?, self.histogram.display());
+        let (histogram, name) =
+            (load_narrowed(&stream, &self.histogram, 1)?, self.histogram.display());
         let mut bins = vec![histogram.height(), histogram.width()];
         if self.axes.channels.len() == 1 {
             ensure!(bins.contains(&1), "{name} has two axes, but --channels has one value");

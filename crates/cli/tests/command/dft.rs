@@ -34,6 +34,21 @@ fn it_follows_numpy_there_and_back() {
 }
 
 #[test]
+fn f64_is_transformed_as_f32() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.npy", &HostMat::from_pixels(vec![1.5_f64, 0.25], (2, 1)).unwrap());
+    sandbox.run("dft in.npy -o half.npy");
+    assert_values(&sandbox, "half.npy", &[1.75, 0.0, 1.25, 0.0]);
+}
+
+#[test]
+fn an_output_too_large_is_refused_before_planning() {
+    // Planning would end with an error about the engine.
+    let call = "dft in.png -o out.npy --size 67108859x67108859 --engine cufft";
+    with_input().fails(call, 1, &["out of memory"]);
+}
+
+#[test]
 fn a_picture_shows_the_whole_spectrum_centred() {
     let sandbox = Sandbox::new();
     let stripes = HostMat::from_fn((8, 5), |x, _| [[200_u8; 3], [100; 3], [0; 3], [100; 3]][x % 4]);
@@ -59,5 +74,7 @@ fn wrong_calls_and_inputs_are_named() {
     sandbox.fails("dft half.npy -o out.png --inverse", 2, &["out.png", ".npy"]);
     sandbox.fails("dft in.png -o out.npy --size 100000000x1", 2, &["--size", "at most"]);
     sandbox.fails("dft in.png -o out.npy --engine cufft", 1, &["cufft", "CUDA"]);
+    sandbox.write("empty.npy", &HostMat::<f32>::zeros((4, 0)).unwrap());
+    sandbox.fails("dft empty.npy -o out.npy", 1, &["empty.npy", "4x0"]);
     sandbox.fails("dft pairs.npy -o out.npy", 1, &["pairs.npy", "u8c2"]);
 }

@@ -22,6 +22,14 @@ fn one_axis_is_an_array_of_one_dimension() {
 }
 
 #[test]
+fn a_histogram_may_hold_f64() {
+    let sandbox = with_images();
+    sandbox.write("h.npy", &HostMat::from_pixels(vec![0.25_f64, 0.5, 1.0], (3, 1)).unwrap());
+    sandbox.run("back-project in.png --histogram h.npy -o out.png --ranges 10:40 --scale 100");
+    assert_eq!(sandbox.read("out.png").bytes(), [25, 50, 50, 0]);
+}
+
+#[test]
 fn two_axes_take_a_mask_and_a_second_image() {
     let sandbox = with_images();
     let axes = "--channels 0,1 --ranges 10:40,-256:256";
