@@ -109,7 +109,9 @@ DEVICE void blend_units(u32* units, const Params p, const Blended* held, const u
     }
 }
 
-KERNEL(resize) {
+// Asked for only one resident group, the compiler spends registers on starting all loads at once.
+// Left to itself, with 0, it makes the second unit of u8 wait for the first.
+RESIDENT_KERNEL(resize, VALUE_BYTES == 1 ? 1 : 0) {
     u32 x = 32 * UNITS * GROUP_X, y = (METHOD == ONE_ROW ? 1 : p.rows) * GLOBAL_Y, end = min(y + p.rows, p.height);
     if (y >= p.height) return;
     const GLOBAL u32* entries = ARRAY(const u32, table);
