@@ -39,7 +39,7 @@ ANY = float("inf")
 LIMITS = {
     "resize nearest corner u8": (ANY, 99.5),
     "resize nearest center u8": (ANY, 99),
-    "resize linear u8": (1, 99.8),
+    "resize linear u8": (1, 99.9),
     "resize cubic u8": (1, 98),
     "resize area shrinking u8": (1, 99),
     "resize area enlarging u8": (1, 90),
