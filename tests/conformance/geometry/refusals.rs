@@ -30,6 +30,24 @@ fn resize_refuses_bad_arguments() {
 }
 
 #[test]
+fn resize_refuses_sides_whose_tables_would_be_huge() {
+    const LONGEST: usize = 1 << 21;
+    let stream = stream();
+    let src = stream.zeros::<u8>((2, 2)).unwrap();
+    for filter in [ResizeFilter::Nearest, ResizeFilter::Cubic, ResizeFilter::Area] {
+        for size in [(500_000_000, 1), (1, 500_000_000), (LONGEST + 1, 1)] {
+            assert_refused(stream.resize(&src, size, filter), &["size", "2097152"]);
+        }
+        assert_refused(stream.resize_by(&src, (2e8, 1.0), filter), &["factor", "2097152"]);
+        let mut long = stream.zeros::<u8>((LONGEST + 1, 1)).unwrap();
+        assert_refused(stream.resize_into(&src, filter, &mut long), &["dst", "2097152"]);
+        assert_refused(stream.resize(&long, (1000, 1), filter), &["src", "2097152"]);
+    }
+    let longest = stream.resize(&src, (LONGEST, 1), ResizeFilter::Nearest).unwrap();
+    assert_eq!(stream.download(&longest).unwrap().pixels(), vec![0; LONGEST]);
+}
+
+#[test]
 fn remap_refuses_bad_arguments() {
     let stream = stream();
     let src = stream.zeros::<u8>((8, 6)).unwrap();

@@ -11,7 +11,8 @@ pub use remap::{
     RemapParams, check_compact_map, check_remap, cubic_table,
 };
 pub use resize::{
-    Axis, MAX_TAPS, ResizeFilter, ResizeParams, ResizePlan, Rounding, check_resize, scaled_size,
+    Axis, MAX_TAPS, ResizeFilter, ResizeParams, ResizePlan, Rounding, check_resize,
+    check_resize_sides, scaled_size,
 };
 pub use taps::Taps;
 pub use warp::{FixedWarp, Transform};

@@ -1,8 +1,11 @@
 use super::{Alignment, check_images, weight_bits};
-use crate::{Check, Depth, MAX_ROWS, RawMat, Result, Size};
+use crate::{Check, Depth, RawMat, Result, Size};
 
 /// The most inputs that one output may blend along an axis. Software GPUs cut longer loops short.
 pub const MAX_TAPS: usize = 60_000;
+/// The longest side of a resize's source or result. The host's tables grow with the sides, by up to
+/// a few hundred bytes a pixel.
+const MAX_SIDE: usize = 1 << 21;
 
 /// How a resized pixel is made from the source's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -210,6 +213,8 @@ pub fn check_resize(
     dst: &RawMat,
 ) -> Result<ResizePlan> {
     check_images(check, src, dst)?;
+    check_resize_sides(check, "src", src.size())?;
+    check_resize_sides(check, "dst", dst.size())?;
     let plan = ResizePlan::new(src, dst.size(), params);
     if plan.columns.tap_count().max(plan.rows.tap_count()) > MAX_TAPS {
         let expected = format_args!(
@@ -221,14 +226,27 @@ pub fn check_resize(
     Ok(plan)
 }
 
+/// Checks that a resize may read or make an image of this size.
+pub fn check_resize_sides(check: Check<'_>, argument: &'static str, size: Size) -> Result<()> {
+    check.not_empty(argument, size)?;
+    if size.width.max(size.height) > MAX_SIDE {
+        return Err(check.invalid(
+            argument,
+            size,
+            format_args!("at most {MAX_SIDE} pixels a side"),
+        ));
+    }
+    Ok(())
+}
+
 /// A size times a horizontal and a vertical factor: rounded, with halves to even, and at least 1.
 pub fn scaled_size(check: Check<'_>, size: Size, factors: (f64, f64)) -> Result<Size> {
     let scale = |side: usize, factor: f64| {
         let scaled = (side as f64 * factor).round_ties_even();
-        if factor > 0.0 && scaled <= MAX_ROWS as f64 {
+        if factor > 0.0 && scaled <= MAX_SIDE as f64 {
             return Ok((scaled as usize).max(1));
         }
-        let expected = format_args!("above 0, and give at most {MAX_ROWS} pixels from {side}");
+        let expected = format_args!("above 0, and give at most {MAX_SIDE} pixels from {side}");
         Err(check.invalid("factor", factor, expected))
     };
     Ok(Size::new(scale(size.width, factors.0)?, scale(size.height, factors.1)?))

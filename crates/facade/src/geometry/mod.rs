@@ -1,6 +1,6 @@
 use gpumat_core::geometry::{
     Coordinates, Map, RemapParams, ResizeParams, Transform, check_compact_map, check_remap,
-    check_resize, scaled_size,
+    check_resize, check_resize_sides, scaled_size,
 };
 use gpumat_core::{Element, Mat, MatRef, Pixel, Result, Size};
 
@@ -26,7 +26,7 @@ impl Stream {
         params: impl Into<ResizeParams>,
     ) -> Result<Mat<P>> {
         let size = size.into();
-        self.check("resize").not_empty("size", size)?;
+        check_resize_sides(self.check("resize"), "size", size)?;
         self.produce(size, src.pixel_type(), |dst| self.resize_into(src, params, dst))
     }
 
