@@ -87,6 +87,71 @@ fn what_cannot_be_right_is_named() {
 }
 
 #[test]
+fn a_blown_out_area_is_not_measured() {
+    let sandbox = with_demo();
+    for name in ["left.png", "right.png"] {
+        let mut image = sandbox.read(name);
+        let row_bytes = image.layout().row_bytes();
+        image.bytes_mut()[..60 * row_bytes].fill(255);
+        sandbox.write(name, &image);
+    }
+    sandbox.run("stereo left.png right.png --measured m.png");
+    let measured = sandbox.read("m.png").into_values::<u8>().unwrap();
+    let (white, rest) = measured.split_at(60 * 320);
+    assert!(!white.contains(&255));
+    assert!(rest.iter().filter(|&&it| it == 255).count() > rest.len() * 7 / 10);
+}
+
+#[test]
+fn the_edges_of_a_blank_object_stay_measured() {
+    let sandbox = Sandbox::new();
+    let wall = gpumat_tests::noise::<u8>((170, 64), 1);
+    for (name, side) in [("left.png", 0), ("right.png", 1)] {
+        let level = |x: usize, y: usize| {
+            let is_inside = (60..100).contains(&(x + 5 * side)) && (12..52).contains(&y);
+            if is_inside { 255 } else { wall.get(x + 5 * side, y).unwrap() / 2 }
+        };
+        sandbox.write(name, &HostMat::from_fn((160, 64), level).unwrap());
+    }
+    sandbox.run("stereo left.png right.png --measured m.png");
+    let measured: HostMat<u8> = sandbox.read("m.png").into_typed().unwrap();
+    assert_eq!([60, 80, 99].map(|x| measured.get(x, 32).unwrap()), [255, 0, 255]);
+}
+
+#[test]
+fn a_repeating_pattern_is_not_taken_for_unrectified() {
+    let sandbox = Sandbox::new();
+    for (side, disparity) in [(8, 5), (12, 20)] {
+        for (name, shift) in [("left.png", 0), ("right.png", disparity)] {
+            let level = |x: usize, y: usize| [40_u8, 200][((x + shift) / side + y / side) % 2];
+            sandbox.write(name, &HostMat::from_fn((160, 64), level).unwrap());
+        }
+        assert!(sandbox.notes("stereo left.png right.png -o d.npy").contains("repetitive"));
+    }
+}
+
+#[test]
+fn a_range_that_starts_too_high_gets_a_warning() {
+    let sandbox = crate::stereo::with_pair();
+    let notes = |call: &str| sandbox.notes(&format!("stereo {call} -o d.npy"));
+    assert!(notes("left.png right.png --min-disp 10").contains("lower --min-disp"));
+    assert!(notes("right.png left.png --min-disp -2").contains("lower --min-disp"));
+    assert_eq!(notes("left.png right.png --min-disp 4"), "");
+}
+
+#[test]
+fn frames_that_seem_not_to_fit_a_calibration_with_no_size_get_a_warning() {
+    let sandbox = crate::stereo::with_pair();
+    for (cx, cy, is_doubtful) in [(66, 23, false), (52, 19, true)] {
+        let line = |key, shift| format!("{key}: 100 0 {cx} {shift} 0 100 {cy} 0 0 0 1 0\n");
+        fs::write(sandbox.path("calib.txt"), line("P2", 0) + &line("P3", -10)).unwrap();
+        let notes = sandbox.notes("stereo left.png right.png --calib calib.txt --depth z.npy");
+        assert_eq!(notes.contains("suggests about 104x38"), is_doubtful, "{notes}");
+        assert_eq!(notes.contains("warning"), is_doubtful, "{notes}");
+    }
+}
+
+#[test]
 fn real_scenes_need_no_range_and_only_their_spoilt_pairs_are_refused() {
     let Some(folder) = data_folder("stereo") else { return };
     let scenes: Vec<Value> =

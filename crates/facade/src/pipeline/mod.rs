@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 pub use frame::StereoFrame;
 use gpumat_core::camera::{Calibration, RectifiedPair};
+use gpumat_core::geometry::ResizeFilter;
 use gpumat_core::stereo::{Disparity, PairFault, SgmParams};
 use gpumat_core::{AsHostView, Depth, Element, Error, Mat, MatRef, Result, Size};
 use matchers::Matchers;
@@ -153,7 +154,15 @@ impl StereoPipeline {
         let (measured, disparity) = match self.params.dense {
             Some(dense) => {
                 let params = DenseParams { significant_bits, ..dense };
-                let dense = stream.make_dense(&matched, &rectified[0], &params)?;
+                let mut dense = stream.make_dense(&matched, &rectified[0], &params)?;
+                // A blown-out wall or sky passes a matcher's checks at a disparity that means nothing.
+                if let Some(blank) =
+                    survey.blank.as_ref().filter(|_| self.params.survey_every_frame)
+                {
+                    let blank =
+                        stream.resize(&stream.upload(blank)?, size, ResizeFilter::Nearest)?;
+                    stream.fill_masked(0, &blank, &mut dense.measured)?;
+                }
                 (dense.measured, dense.disparity)
             }
             None => (stream.valid_mask(&matched)?, matched),

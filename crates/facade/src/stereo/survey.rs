@@ -23,6 +23,8 @@ const TRUSTED_SHARE: f64 = 0.1;
 const ROW_SHIFTS: [isize; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16];
 /// Each has its own best shift, so that a camera that is rolled shows too.
 const STRIPS: usize = 4;
+/// The side of the smallest square of one level that counts as blank.
+const BLANK_SIDE: usize = 16;
 
 /// What [`Stream::survey_pair`] finds.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,10 +34,14 @@ pub struct Survey {
     pub disparities: Option<Range<i32>>,
     /// The disparity that all but the nearest 0.5% of the matches stay under, if enough matched.
     pub nearest: Option<f32>,
+    /// The disparity that all but the farthest 2% of the matches stay over, if enough matched.
+    pub farthest: Option<f32>,
     /// The share of the textured pixels that matched, from 0 to 1. A good pair has over 0.6.
     pub matched_share: f64,
     /// What is plainly wrong with the pair.
     pub fault: Option<PairFault>,
+    /// Not 0 where the small left copy is blank, if it is anywhere.
+    pub(crate) blank: Option<HostMat<u8>>,
 }
 
 /// Looking a pair over before it is matched.
@@ -62,7 +68,15 @@ impl Stream {
         let (histogram, counts) = coarse.matches(0)?;
         let matched_share =
             counts.iter().sum::<usize>() as f64 / coarse.textured_count.max(1) as f64;
-        let mut survey = Survey { disparities: None, nearest: None, matched_share, fault: None };
+        let blank = coarse.blank.take();
+        let mut survey = Survey {
+            disparities: None,
+            nearest: None,
+            farthest: None,
+            matched_share,
+            fault: None,
+            blank,
+        };
         if coarse.textured_count < LEAST_TEXTURED {
             return Ok(survey);
         }
@@ -73,6 +87,7 @@ impl Stream {
             let matches = Matches::new(&histogram, &coarse, at_infinity);
             survey.disparities = Some(matches.range());
             survey.nearest = Some(matches.quantile(0.995) as f32);
+            survey.farthest = Some(matches.quantile(0.02) as f32);
             survey.fault = survey.fault.or(matches.are_swapped().then_some(PairFault::Swapped));
         }
         Ok(survey)
@@ -95,6 +110,7 @@ struct Coarse<'a> {
     /// A flat pixel matches anything, so only these count.
     textured: HostMat<u8>,
     textured_count: usize,
+    blank: Option<HostMat<u8>>,
 }
 
 impl<'a> Coarse<'a> {
@@ -112,6 +128,8 @@ impl<'a> Coarse<'a> {
             }
             small.into_typed()
         };
+        // The top bits of a deep image may be flat where the lower ones are not.
+        let least_blank = if pair[0].depth() == Depth::U8 { 0 } else { u8::MAX };
         let pair = [shrink(pair[0])?, shrink(pair[1])?];
         let (left, mut textured) = (stream.download(&pair[0])?, HostMat::<u8>::zeros(size)?);
         let mut textured_count = 0;
@@ -127,7 +145,8 @@ impl<'a> Coarse<'a> {
             ..SgmParams::default()
         };
         let (sgm, zoom) = (Sgm::new(stream.device(), params)?, width as f64 / size.width as f64);
-        Ok(Self { stream, pair, sgm, zoom, textured, textured_count })
+        let blank = blank_areas(&left, &textured, least_blank)?;
+        Ok(Self { stream, pair, sgm, zoom, textured, textured_count, blank })
     }
 
     /// Matches the textured pixels with the right image `shift` rows further down. It gives how many
@@ -157,21 +176,56 @@ impl<'a> Coarse<'a> {
         Ok((histogram, counts))
     }
 
-    /// The rows are apart if shifting them matches clearly more.
+    /// The rows are apart if shifting them one way matches clearly more. A repeating pattern gains
+    /// both ways.
     fn row_fault(&mut self, counts: [usize; STRIPS], share: f64) -> Result<Option<PairFault>> {
         let most = if share < NEARLY_ALIGNED_SHARE { isize::MAX } else { 2 };
         let most = most.min(self.textured.height() as isize / 4);
-        let mut best = counts.map(|count| (count, 0));
+        let mut ways = [counts.map(|count| (count, 0)); 2];
         for shift in ROW_SHIFTS.into_iter().filter(|&it| it <= most).flat_map(|it| [it, -it]) {
             let (_, counts) = self.matches(shift)?;
-            best = std::array::from_fn(|strip| best[strip].max((counts[strip], shift)));
+            let way = &mut ways[usize::from(shift > 0)];
+            *way = std::array::from_fn(|strip| way[strip].max((counts[strip], shift)));
         }
-        let best_share =
-            best.iter().map(|it| it.0).sum::<usize>() as f64 / self.textured_count as f64;
+        let [best, rival]: [[_; STRIPS]; 2] = [Ord::max, Ord::min]
+            .map(|pick| std::array::from_fn(|strip| pick(ways[0][strip], ways[1][strip])));
+        let [best_share, rival_share] = [best, rival].map(|strips| {
+            strips.iter().map(|it| it.0).sum::<usize>() as f64 / self.textured_count as f64
+        });
         let most_gained = (0..STRIPS).max_by_key(|&strip| best[strip].0 - counts[strip]);
         let rows = (best[most_gained.unwrap_or(0)].1.abs() as f64 * self.zoom).round() as usize;
-        Ok((best_share > 1.25 * share + 0.06).then_some(PairFault::NotRectified { rows }))
+        Ok((best_share > 1.25 * rival_share + 0.06).then_some(PairFault::NotRectified { rows }))
     }
+}
+
+/// Marks each square of [`BLANK_SIDE`] pixels that all have one level, of `least` or more, but
+/// not its textured edges.
+fn blank_areas(
+    image: &HostMat<u8>,
+    textured: &HostMat<u8>,
+    least: u8,
+) -> Result<Option<HostMat<u8>>> {
+    let (levels, width) = (image.pixels(), image.width());
+    let (mut marks, mut heights) = (vec![0; levels.len()], vec![0; width]);
+    for (y, row) in levels.chunks_exact(width).enumerate() {
+        let mut run = 0;
+        for (x, height) in heights.iter_mut().enumerate() {
+            run = if x > 0 && row[x] == row[x - 1] { run + 1 } else { 1 };
+            if run < BLANK_SIDE || row[x] < least {
+                *height = 0;
+                continue;
+            }
+            let end = y * width + x;
+            *height = if y > 0 && row[x] == levels[end - width] { *height + 1 } else { 1 };
+            let new_rows =
+                if *height == BLANK_SIDE { BLANK_SIDE } else { usize::from(*height > BLANK_SIDE) };
+            for up in 0..new_rows {
+                marks[end + 1 - up * width - BLANK_SIDE..][..BLANK_SIDE].fill(1);
+            }
+        }
+    }
+    marks.iter_mut().zip(textured.pixels()).for_each(|(mark, textured)| *mark &= !textured);
+    marks.contains(&1).then(|| HostMat::from_pixels(marks, image.size())).transpose()
 }
 
 /// How the coarse disparities are spread.

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gpumat::{Calibration, PipelineParams};
+use gpumat::{Calibration, PipelineParams, Size};
 use gpumat_io::{Assumption, CalibrationOptions, read_calibration};
 
 use crate::console::note;
@@ -47,6 +47,26 @@ fn parse_unit(text: &str) -> Result<f64, &'static str> {
     let metres = named.iter().find(|it| it.0 == text).map(|it| it.1).or_else(|| text.parse().ok());
     let metres = metres.filter(|&metres: &f64| metres.is_finite() && metres > 0.0);
     metres.ok_or("it must be m, cm, mm, in, or a number of metres above 0")
+}
+
+/// Frames that are a little larger or smaller than those of a calibration with no stated size still
+/// match, but every depth is wrong by that ratio.
+pub fn size_warning(calibration: &Calibration, frames: Size) -> Option<String> {
+    const TOLERANCE: f64 = 0.1;
+    if calibration.raw_size.or(calibration.rectified.and_then(|pair| pair.size)).is_some() {
+        return None;
+    }
+    let of_pair = calibration.rectified.map(|pair| pair.projections[0].map(|row| row[2]));
+    let of_rig = calibration.rig.map(|rig| rig.cameras[0].matrix.map(|row| row[2]));
+    let [width, height, _] = of_rig.or(of_pair)?.map(|centre| 2.0 * centre);
+    let ratios = [width / frames.width as f64, height / frames.height as f64];
+    ratios.iter().any(|ratio| (ratio - 1.0).abs() > TOLERANCE).then(|| {
+        format!(
+            "the calibration states no image size, and its principal point suggests about \
+             {width:.0}x{height:.0}; depths are wrong unless it was made for {frames}, which \
+             image_width and image_height in it can confirm"
+        )
+    })
 }
 
 impl CameraOptions {

@@ -119,7 +119,7 @@ impl Stereo {
             Ok(pipeline
                 .with_matchers(move |device, needs| options.matcher(device, needs, is_dense)))
         };
-        Ok(Pipelines::new(devices.iter().map(pipeline).collect::<Result<_>>()?))
+        Ok(Pipelines::new(devices.iter().map(pipeline).collect::<Result<_>>()?, calibration))
     }
 
     fn check_params(&self, device: &Device, params: PipelineParams) -> gpumat::Result<()> {
@@ -154,7 +154,12 @@ impl Stereo {
             }
         })?;
         files.write(&frame, self.colors)?;
-        Ok(self.warning(&frame))
+        let doubt =
+            pipelines.calibration.and_then(|it| camera::size_warning(&it, pair.left.size()));
+        Ok([doubt, self.warning(&frame)]
+            .into_iter()
+            .flatten()
+            .reduce(|all, it| format!("{all}; also, {it}")))
     }
 
     fn advice(&self, fault: PairFault) -> String {
@@ -176,18 +181,23 @@ impl Stereo {
         if let Some(fault) = survey.fault.filter(|fault| !is_meant(fault)) {
             return Some(fault.to_string());
         }
-        match survey.nearest {
-            Some(nearest) => (nearest > searched.end as f32).then(|| {
-                format!(
-                    "the scene has disparities of {nearest:.0}, but only {searched:?} were searched, so \
-                     near objects are wrong; raise --ndisp or --min-disp"
-                )
-            }),
-            None => Some(format!(
-                "only {:.0}% of the textured pixels match in a quick look, so the images may be \
-                 unrelated, not rectified or nearly blank; disparities {searched:?} were searched",
-                100.0 * survey.matched_share
-            )),
-        }
+        let (Some(needed), Some(nearest), Some(farthest)) =
+            (&survey.disparities, survey.nearest, survey.farthest)
+        else {
+            return Some(format!(
+                "a quick look finds too few matches to tell the range, so the images may be unrelated, \
+                 not rectified, repetitive, tiny or nearly blank; disparities {searched:?} were searched"
+            ));
+        };
+        let (missed, remedy) = if nearest > searched.end as f32 {
+            (nearest, "near objects are wrong; raise --ndisp or --min-disp")
+        } else if needed.start < searched.start && farthest.round() < searched.start as f32 - 1.0 {
+            (farthest, "far objects are wrong; lower --min-disp")
+        } else {
+            return None;
+        };
+        Some(format!(
+            "the scene has disparities of {missed:.0}, but only {searched:?} were searched, so {remedy}"
+        ))
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use gpumat::{Result, StereoFrame, StereoPipeline};
+use gpumat::{Calibration, Result, StereoFrame, StereoPipeline};
 
 use super::pair::Pair;
 
@@ -8,11 +8,12 @@ use super::pair::Pair;
 pub struct Pipelines {
     free: Mutex<Vec<StereoPipeline>>,
     returned: Condvar,
+    pub calibration: Option<Calibration>,
 }
 
 impl Pipelines {
-    pub fn new(pipelines: Vec<StereoPipeline>) -> Self {
-        Self { free: Mutex::new(pipelines), returned: Condvar::new() }
+    pub fn new(pipelines: Vec<StereoPipeline>, calibration: Option<Calibration>) -> Self {
+        Self { free: Mutex::new(pipelines), returned: Condvar::new(), calibration }
     }
 
     pub fn process(&self, pair: &Pair, significant_bits: u32) -> Result<StereoFrame> {
