@@ -13,13 +13,14 @@ const LOW_BITS: u32 = GREY_SHIFT - 8;
 pub(super) fn to_grey(simd: Level, src: &RawMat, weights: [u32; 3], dst: &mut RawMat) {
     let high = weights.map(|weight| (weight >> LOW_BITS) as u16);
     let low = weights.map(|weight| (weight % (1 << LOW_BITS)) as u16);
-    let of_bytes = move |pixel: &[u8]| {
-        let sum =
-            |weights: [u16; 3]| (0..3).map(|at| weights[at] * u16::from(pixel[at])).sum::<u16>();
-        ((sum(high) + (sum(low) >> LOW_BITS) + 128) >> 8) as u8
+    let of_bytes = move |[a, b, c]: [u8; 3]| {
+        let (a, b, c) = (u16::from(a), u16::from(b), u16::from(c));
+        let upper = high[0] * a + high[1] * b + high[2] * c;
+        let lower = low[0] * a + low[1] * b + low[2] * c;
+        ((upper + (lower >> LOW_BITS) + 128) >> 8) as u8
     };
-    let of_words = move |pixel: &[u16]| {
-        let sum: u32 = (0..3).map(|at| weights[at] * u32::from(pixel[at])).sum();
+    let of_words = move |[a, b, c]: [u16; 3]| {
+        let sum = weights[0] * u32::from(a) + weights[1] * u32::from(b) + weights[2] * u32::from(c);
         ((sum + (1 << (GREY_SHIFT - 1))) >> GREY_SHIFT) as u16
     };
     match (src.depth(), src.channels()) {
@@ -34,13 +35,17 @@ fn map_pixels<T: Pod + Send + Sync, const N: usize>(
     simd: Level,
     src: &RawMat,
     dst: &mut RawMat,
-    grey_of: impl Fn(&[T]) -> T + Copy + Sync,
+    grey_of: impl Fn([T; 3]) -> T + Copy + Sync,
 ) {
     /// As arguments they are known not to overlap.
     #[inline(always)]
-    fn each<T, const N: usize>(pixels: &[[T; N]], greys: &mut [T], grey_of: impl Fn(&[T]) -> T) {
+    fn each<T: Copy, const N: usize>(
+        pixels: &[[T; N]],
+        greys: &mut [T],
+        grey_of: impl Fn([T; 3]) -> T,
+    ) {
         for (grey, pixel) in greys.iter_mut().zip(pixels) {
-            *grey = grey_of(pixel);
+            *grey = grey_of([pixel[0], pixel[1], pixel[2]]);
         }
     }
     let src = Rows::<[T; N]>::of(src);
