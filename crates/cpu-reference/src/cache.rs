@@ -26,6 +26,25 @@ pub(crate) struct Streamer<'a> {
     written: std::marker::PhantomData<&'a mut [u8]>,
 }
 
+#[repr(C, align(64))]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[cfg(target_arch = "x86_64")]
+struct Line([u8; 64]);
+
+/// # Safety
+/// Nothing may touch `to` before a fence.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f")]
+unsafe fn stream_lines(from: &[u8], to: &mut [Line]) {
+    use std::arch::x86_64::{_mm512_loadu_si512, _mm512_stream_si512};
+    for (to, from) in to.iter_mut().zip(from.as_chunks::<64>().0) {
+        // SAFETY: both are 64 bytes, and `to` is aligned.
+        unsafe {
+            _mm512_stream_si512((&raw mut *to).cast(), _mm512_loadu_si512(from.as_ptr().cast()))
+        };
+    }
+}
+
 #[repr(align(64))]
 struct Piece([u8; Streamer::PIECE_BYTES]);
 
@@ -44,9 +63,17 @@ impl<'a> Streamer<'a> {
         if let Ok(vectors) = bytemuck::try_cast_slice_mut::<u8, __m128i>(dst) {
             let piece = &mut self.piece.0[..size_of_val(vectors)];
             fill(piece);
-            for (to, from) in vectors.iter_mut().zip(bytemuck::cast_slice(piece)) {
-                // SAFETY: `to` is aligned, and stays borrowed until the fence in `drop`.
-                unsafe { _mm_stream_si128(to, *from) };
+            match bytemuck::try_cast_slice_mut(vectors) {
+                // SAFETY: the processor has the feature, and `dst` stays borrowed until the fence in `drop`.
+                Ok(lines) if is_x86_feature_detected!("avx512f") => unsafe {
+                    stream_lines(piece, lines)
+                },
+                _ => {
+                    for (to, from) in vectors.iter_mut().zip(bytemuck::cast_slice(piece)) {
+                        // SAFETY: `to` is aligned, and stays borrowed until the fence in `drop`.
+                        unsafe { _mm_stream_si128(to, *from) };
+                    }
+                }
             }
             return;
         }

@@ -15,8 +15,8 @@ use crate::memory::CpuBuffer;
 
 /// The least output worth waking another thread for, when each byte costs about as much as a copy.
 const MIN_BAND_BYTES: usize = 512 << 10;
-/// An output of this size and its input outgrow the last cache of most processors.
-const MIN_STREAMED_BYTES: usize = 16 << 20;
+/// An output of this size does not stay in the caches of the core that writes it.
+const MIN_STREAMED_BYTES: usize = 4 << 20;
 
 /// The rows for one thread at a time, or `None` where more threads would not pay. A row costs as
 /// much as copying `row_cost` bytes, which is not 0.

@@ -59,9 +59,9 @@ fn interleave<T: Pod, const N: usize>(simd: Level, planes: [&[T]; N], row: &mut 
     /// As an argument, the output is known to overlap no input.
     #[inline(always)]
     fn block<T: Pod, const N: usize>(planes: [&[T]; N], start: usize, pixels: &mut [[T; N]]) {
-        prefetch_beyond(cast_slice(pixels));
         let mut planes = planes;
         planes.iter_mut().for_each(|plane| *plane = &plane[start..][..pixels.len()]);
+        planes.iter().for_each(|plane| prefetch_beyond(cast_slice(plane)));
         for x in 0..pixels.len() {
             for channel in 0..N {
                 pixels[x][channel] = planes[channel][x];
@@ -77,7 +77,7 @@ fn interleave<T: Pod, const N: usize>(simd: Level, planes: [&[T]; N], row: &mut 
     });
 }
 
-/// A store has to fetch its line first, and the processor does that too late.
+/// The processor is slow to follow several rows at once.
 #[inline(always)]
 fn prefetch_beyond(block: &[u8]) {
     block.chunks(CACHE_LINE as usize).for_each(|line| prefetch(line, 16 * CACHE_LINE));
