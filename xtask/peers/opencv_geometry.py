@@ -9,6 +9,10 @@ from inputs import Array, Call, Inputs, Setup
 
 def resize(interpolation: int, inputs: Inputs) -> Call:
     src, dst = inputs.image(), inputs.output()
+    # As in `gpumat bench`, only the rows that the filter reads count towards the rotation.
+    taps = {cv2.INTER_NEAREST: 1, cv2.INTER_LINEAR: 2, cv2.INTER_CUBIC: 4}.get(interpolation)
+    if taps is not None:
+        inputs.bytes_made -= max(0, len(src) - taps * len(dst)) * src.strides[0]
     return partial(cv2.resize, src, inputs.output_size, dst, interpolation=interpolation)
 
 

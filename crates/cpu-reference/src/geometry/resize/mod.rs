@@ -1,5 +1,6 @@
 //! Source rows are blended horizontally into a ring, and each output row is a blend of the ring's.
 
+mod halve;
 mod horizontal;
 mod nearest;
 mod plain;
@@ -42,6 +43,7 @@ fn vector_bytes<S: Simd>(_: S) -> usize {
 
 pub(super) enum Prepared {
     Nearest(Nearest),
+    Halve,
     Blend(Horizontal, RowTaps),
     Plain,
 }
@@ -55,6 +57,8 @@ impl Prepared {
         let taps = plan.columns.tap_count().max(plan.rows.tap_count());
         if plan.filter() == ResizeFilter::Nearest {
             Self::Nearest(Nearest::new(vector_bytes, plan))
+        } else if halve::applies(plan) {
+            Self::Halve
         } else if plan.is_vertical_first()
             || !plan.has_narrow_rows()
             || plan.rounding().divisor > MAX_DIVISOR
@@ -76,9 +80,12 @@ impl Prepared {
         let cost = src.size().area().div_ceil(dst.size().area());
         let src_rows = Rows::<u8>::of(src);
         match self {
-            Self::Nearest(nearest) => RowsMut::of(dst).par_bands(1, |first, band| {
-                dispatch!(simd, simd => nearest.copy_band(simd, src_rows, plan, first, band));
-            }),
+            Self::Nearest(nearest) => RowsMut::of(dst).par_bands(
+                2 * src.width().div_ceil(plan.columns.outputs),
+                |first, band| {
+                    dispatch!(simd, simd => nearest.copy_band(simd, src_rows, plan, first, band));
+                },
+            ),
             Self::Blend(horizontal, rows) => {
                 let ring_bytes = 4 * horizontal.row_words() * rows.ring_length;
                 check_available(ring_bytes * rayon::current_num_threads().min(dst.height()))?;
@@ -86,6 +93,7 @@ impl Prepared {
                     blend_band(simd, horizontal, rows, src_rows, plan, first, band);
                 });
             }
+            Self::Halve => halve::halve(simd, src, dst),
             Self::Plain => plain::resize(src, plan, dst)?,
         }
         Ok(())

@@ -1,0 +1,67 @@
+//! Halving one channel, as in every pyramid: each output is the mean of four inputs, in one pass.
+
+use bytemuck::Pod;
+use fearless_simd::{Level, dispatch};
+use gpumat_core::geometry::{Axis, ResizeFilter, ResizePlan, Taps};
+use gpumat_core::{Depth, RawMat};
+
+use crate::rows::{Rows, RowsMut};
+
+/// Whether the plan comes to that mean. With 16 bits, linear rounds twice and does not.
+pub(super) fn applies(plan: &ResizePlan) -> bool {
+    let halves = |axis: &Axis| {
+        axis.inputs == 2 * axis.outputs
+            && axis.tap_count() == 2
+            && matches!(Taps::replicating(axis, 2).weights(0), [first, second] if first == second)
+    };
+    plan.channels == 1
+        && matches!(plan.depth(), Depth::U8 | Depth::F32)
+        && matches!(plan.filter(), ResizeFilter::Linear | ResizeFilter::Area)
+        && halves(&plan.columns)
+        && halves(&plan.rows)
+}
+
+trait Value: Pod + Send + Sync {
+    fn mean(top: &[Self; 2], bottom: &[Self; 2]) -> Self;
+}
+
+impl Value for u8 {
+    #[inline(always)]
+    fn mean(top: &[u8; 2], bottom: &[u8; 2]) -> u8 {
+        let (top, bottom) = (u16::from_le_bytes(*top), u16::from_le_bytes(*bottom));
+        (((top & 0xff) + (top >> 8) + (bottom & 0xff) + (bottom >> 8) + 2) >> 2) as u8
+    }
+}
+
+impl Value for f32 {
+    /// Scaled first, so that the sum cannot overflow.
+    #[inline(always)]
+    fn mean(top: &[f32; 2], bottom: &[f32; 2]) -> f32 {
+        (0.25 * top[0] + 0.25 * top[1]) + (0.25 * bottom[0] + 0.25 * bottom[1])
+    }
+}
+
+pub(super) fn halve(simd: Level, src: &RawMat, dst: &mut RawMat) {
+    match src.depth() {
+        Depth::U8 => halve_as::<u8>(simd, src, dst),
+        _ => halve_as::<f32>(simd, src, dst),
+    }
+}
+
+fn halve_as<T: Value>(simd: Level, src: &RawMat, dst: &mut RawMat) {
+    /// As arguments they are known not to overlap.
+    #[inline(always)]
+    fn row<T: Value>(top: &[[T; 2]], bottom: &[[T; 2]], means: &mut [T]) {
+        for ((mean, top), bottom) in means.iter_mut().zip(top).zip(bottom) {
+            *mean = T::mean(top, bottom);
+        }
+    }
+    let src = Rows::<[T; 2]>::of(src);
+    RowsMut::<T>::of(dst).par_bands(4, |first, mut band| {
+        for y in 0..band.height() {
+            let (top, bottom, means) =
+                (src.row(2 * (first + y)), src.row(2 * (first + y) + 1), band.row(y));
+            dispatch!(simd, _simd => row(top, bottom, means));
+        }
+    });
+}
