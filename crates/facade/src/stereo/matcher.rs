@@ -54,7 +54,7 @@ macro_rules! matcher_methods {
                 })
             }
 
-            /// [`Self::compute`] into a map of the pair's size and of the matcher's scale.
+            /// `compute` into a map of the pair's size and of the matcher's scale.
             pub fn compute_into<P: $crate::Element>(
                 &mut self,
                 stream: &$crate::Stream,
