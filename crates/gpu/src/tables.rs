@@ -57,6 +57,10 @@ impl GpuStream {
     }
 
     pub(crate) fn buffer_with(&self, bytes: &[u8]) -> Result<GpuBuffer> {
+        // Kernels read whole words.
+        if !bytes.len().is_multiple_of(4) {
+            return self.buffer_with(&[bytes, &[0; 4][bytes.len() % 4..]].concat());
+        }
         let buffer = self.buffer(bytes.len())?;
         let row = HostView::from_pixels(bytes, (bytes.len(), 1))?;
         self.upload_rows(row.into_dyn(), buffer.bind_rows(bytes.len()))?;

@@ -18,8 +18,7 @@ const SLOPE_BYTES: usize = 8;
 
 impl GpuStream {
     fn likeness(&self) -> Result<Arc<GpuBuffer>> {
-        // The kernels read whole words.
-        self.table(TableKey::new("likeness", []), || [&DenseRule::likeness()[..], &[0; 2]].concat())
+        self.table(TableKey::new("likeness", []), || DenseRule::likeness().to_vec())
     }
 }
 

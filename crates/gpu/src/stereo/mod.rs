@@ -109,8 +109,7 @@ impl StereoOps for GpuStream {
         dst: &mut RawMat,
     ) -> Result<()> {
         let key = TableKey::new("median weights", [params.sigma.to_bits()]);
-        // The kernel reads whole words.
-        let weights = self.table(key, || [&params.weights()[..], &[0; 2]].concat())?;
+        let weights = self.table(key, || params.weights().to_vec())?;
         let radius = params.radius as u32;
         let kernel = WeightedMedian {
             src: bind(src),
