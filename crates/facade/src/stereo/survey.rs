@@ -92,13 +92,6 @@ impl Stream {
         }
         Ok(survey)
     }
-
-    /// The top 8 significant bits of a u16 image.
-    pub(crate) fn to_8_bits(&self, src: &MatRef<impl Element>, bits: u32) -> Result<Mat> {
-        self.produce(src.size(), src.pixel_type().with_depth(Depth::U8), |dst| {
-            self.ops.top_bits(src.raw(), bits - 8, dst.raw_mut())
-        })
-    }
 }
 
 struct Coarse<'a> {

@@ -117,10 +117,9 @@ pub(super) struct Memory {
 impl Memory {
     fn new(stream: &GpuStream, plan: Plan) -> Result<Self> {
         let info = &stream.device.info;
-        let too_little =
-            || Error::OutOfMemory { place: info.to_string(), bytes: plan.scratch_bytes() };
-        if info.total_memory.is_some_and(|total| plan.scratch_bytes() > total) {
-            return Err(too_little());
+        let bytes = plan.scratch_bytes();
+        if info.total_memory.is_some_and(|total| bytes > total) {
+            return Err(Error::OutOfMemory { place: info.to_string(), bytes });
         }
         let middle = plan.padded.height / 2;
         let slab = |first_row: usize| {
