@@ -8,11 +8,17 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use gpumat::demo::Scene;
-use gpumat::{Disparity, HostMat, Mat, Sgm, SgmParams, Size, Stream};
+use gpumat::{Disparity, HostMat, Mat, Pixel, ResizeFilter, Sgm, SgmParams, Size, Stream};
 use image::RgbImage;
-use image::imageops::{FilterType, resize};
 
+use super::case::Input;
 use crate::arguments::check_same_size;
+
+#[derive(Clone, Copy)]
+pub enum Side {
+    Left,
+    Right,
+}
 
 type Key = (&'static str, Size);
 
@@ -51,53 +57,62 @@ impl<'a> Content<'a> {
         Ok(made)
     }
 
-    fn scaled(&self, image: &RgbImage, size: Size) -> Result<Mat<[u8; 3]>> {
-        // Scaling would abort where this reports that the memory is not there.
-        HostMat::<[f32; 4]>::zeros(size)?;
-        let scaled = resize(image, size.width as u32, size.height as u32, FilterType::Triangle);
-        Ok(self.stream.upload(&scaled)?)
+    /// One image of the pair in RGB.
+    pub fn color(&self, side: Side, size: Size) -> Result<Rc<Mat<[u8; 3]>>> {
+        self.shared(["left", "right"][side as usize], size, || {
+            let scene = self.stream.upload(&self.scene[side as usize])?;
+            Ok(self.stream.resize(&scene, size, ResizeFilter::AntialiasedLinear)?)
+        })
     }
 
-    /// The left image in RGB.
-    pub fn color(&self, size: Size) -> Result<Rc<Mat<[u8; 3]>>> {
-        self.shared("color", size, || self.scaled(&self.scene[0], size))
+    /// The left image: grey for one channel, and else red, green and blue in turn.
+    pub fn image(&self, input: Input) -> Result<Mat> {
+        self.image_of(Side::Left, input)
     }
 
-    /// The right image in RGB.
-    pub fn right_color(&self, size: Size) -> Result<Rc<Mat<[u8; 3]>>> {
-        self.shared("right color", size, || self.scaled(&self.scene[1], size))
+    pub fn pair(&self, input: Input) -> Result<[Mat; 2]> {
+        Ok([self.image(input)?, self.image_of(Side::Right, input)?])
     }
 
-    /// The left image in grey.
-    pub fn grey(&self, size: Size) -> Result<Rc<Mat<u8>>> {
-        self.shared("grey", size, || Ok(self.stream.to_grey(&*self.color(size)?)?))
+    fn image_of(&self, side: Side, Input { size, pixel_type, .. }: Input) -> Result<Mat> {
+        let (stream, color) = (self.stream, self.color(side, size)?);
+        let bytes = match pixel_type.channels() {
+            1 => stream.to_grey(&*color)?.into_dyn(),
+            channels => {
+                let planes = stream.split(&color)?;
+                let planes = planes.iter().map(|plane| &**plane).cycle().take(channels);
+                stream.merge_slice(&planes.collect::<Vec<_>>())?
+            }
+        };
+        Ok(stream.convert_to_depth(&bytes, pixel_type.depth(), 1.0, 0.0)?)
     }
 
-    /// The right image in grey.
-    pub fn right_grey(&self, size: Size) -> Result<Rc<Mat<u8>>> {
-        self.shared("right grey", size, || Ok(self.stream.to_grey(&*self.right_color(size)?)?))
+    /// Which pixels of the left image are brighter than their mean.
+    pub fn mask(&self, size: Size) -> Result<Rc<Mat>> {
+        self.shared("mask", size, || {
+            let grey = self.stream.to_grey(&*self.color(Side::Left, size)?)?;
+            let levels = self.stream.download(&grey)?.into_pixels();
+            let mean = levels.into_iter().map(usize::from).sum::<usize>() / size.area();
+            // Levels up to the mean saturate to 0.
+            Ok(self.stream.convert::<u8, _>(&grey, 1.0, -(mean as f64))?.into_dyn())
+        })
     }
 
     /// What semi-global matching makes of the pair by default, holes included.
-    pub fn matched(&self, size: Size) -> Result<Rc<Disparity>> {
+    pub fn matched(&self, size: Size) -> Result<Rc<Disparity<Mat>>> {
         self.shared("matched", size, || {
+            let [left, right] = self.pair(Input::new(size, u8::TYPE))?;
             let mut sgm = Sgm::new(self.stream.device(), SgmParams::default())?;
-            Ok(sgm.compute(self.stream, &*self.grey(size)?, &*self.right_grey(size)?)?)
+            let steps = sgm.compute(self.stream, &left, &right)?.into_steps();
+            Ok(Disparity::new(steps.into_dyn(), sgm.scale())?)
         })
     }
 
     /// A small [`Self::matched`] stretched to a size, for cases that need not wait for a large one.
-    pub fn stretched_disparity(&self, size: Size) -> Result<Rc<Disparity>> {
-        self.shared("stretched disparity", size, || {
-            let from = Size::new(size.width.min(640), size.height.min(360));
-            let matched = self.matched(from)?;
-            let steps = self.stream.download(matched.steps())?;
-            let stretched = HostMat::from_fn(size, |x, y| {
-                let (x, y) = (x * from.width / size.width, y * from.height / size.height);
-                steps.pixels()[y * from.width + x]
-            })?;
-            Ok(Disparity::new(self.stream.upload(&stretched)?, matched.scale())?)
-        })
+    pub fn stretched_disparity(&self, size: Size) -> Result<Disparity<Mat>> {
+        let matched = self.matched(Size::new(size.width.min(640), size.height.min(360)))?;
+        let steps = self.stream.resize(matched.steps(), size, ResizeFilter::Nearest)?;
+        Ok(Disparity::new(steps, matched.scale())?)
     }
 }
 

@@ -1,18 +1,24 @@
 //! `gpumat bench`. A family lists its cases in a file of `cases`; `timing` has the method.
 
+mod case;
 mod cases;
 mod content;
+mod placed;
+mod report;
+mod sweep;
 mod timing;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use cases::Case;
+use case::Case;
 use clap::Args;
 use content::Content;
-use gpumat::{DftEngine, Size};
-use serde_json::{Value, json};
-use timing::{Bench, Timing};
+use gpumat::{DftEngine, Error, Size};
+use report::Table;
+use serde_json::Value;
+use timing::{Bench, Effort};
 
 use crate::arguments::{parse_dft_engine, parse_size};
 use crate::console::{note, print};
@@ -33,6 +39,12 @@ pub struct Options {
     /// What computes the Fourier transforms: rustfft, cufft, clfft or kernels [default: the device's]
     #[arg(long, value_name = "ENGINE", value_parser = parse_dft_engine)]
     dft_engine: Option<DftEngine>,
+    /// Run each operation on sizes, views, types and parameters that it was not tuned for
+    #[arg(long, conflicts_with = "size")]
+    sweep: bool,
+    /// Time fewer and shorter batches
+    #[arg(long, conflicts_with = "once")]
+    quick: bool,
     /// Print one JSON array
     #[arg(long)]
     json: bool,
@@ -46,93 +58,77 @@ pub struct Options {
 
 impl Options {
     pub fn run(&self, device: &DeviceChoice) -> Result<()> {
-        let cases = self.chosen_cases()?;
-        let table = Table::new(&cases);
+        let all = match self.sweep {
+            true => cases::sweep(self.dft_engine),
+            false => cases::usual(self.size, self.dft_engine),
+        };
+        let chosen = self.choose(&all)?;
+        let table = Table::new(chosen.iter().map(|&index| &all[index]), self.sweep);
         if self.list {
-            return cases.iter().try_for_each(|case| print(table.label(case).trim_end()));
+            return chosen.iter().try_for_each(|&index| print(table.label(&all[index])));
         }
         let stream = device.stream()?;
         let content = Content::new(&stream, self.scene.as_deref())?;
-        let mut bench = Bench::new(&stream, &content, self.once);
+        let mut bench = Bench::new(&stream, &content, self.effort());
         note(stream.device().info());
         if !self.json {
             print(table.header())?;
         }
 
-        let (mut records, mut failed) = (Vec::new(), 0);
-        for case in &cases {
-            match bench.measure(case) {
-                Ok((timing, copy)) if self.json => records.push(json!({
-                    "case": case.name,
-                    "size": case.size,
-                    "type": case.types,
-                    "backend": stream.device().info().backend.name(),
-                    "microseconds": rounded(timing.microseconds),
-                    "copy_microseconds": copy.map(rounded),
-                })),
-                Ok((timing, copy)) => print(table.row(case, timing, copy))?,
-                // One case that does not fit a small device should not cost the others' figures.
+        let (mut records, mut done, mut failed) = (Vec::new(), HashMap::new(), 0);
+        for &index in &chosen {
+            let case = &all[index];
+            // One case that does not fit a small device should not cost the others' figures.
+            let measured = match bench.measure(case) {
+                Ok(measured) => measured,
                 Err(error) => {
-                    note(format_args!("{} {} {}: {error:#}", case.name, case.size, case.types));
-                    failed += 1;
+                    note(format_args!("{case}: {error:#}"));
+                    let lacking = matches!(error.downcast_ref(), Some(Error::Unsupported { .. }));
+                    failed += usize::from(!(self.sweep && lacking));
+                    continue;
                 }
+            };
+            let cost = case.neighbour.and_then(|tuned| {
+                sweep::relative_cost([(case, &measured), (&all[tuned], done.get(&tuned)?)])
+            });
+            if self.json {
+                records.push(report::record(case, stream.device().info().backend, &measured, cost));
+            } else {
+                print(table.row(case, &measured, cost))?;
             }
+            done.insert(index, measured);
         }
         if self.json {
             print(format_args!("{:#}", Value::Array(records)))?;
         }
-        ensure!(failed == 0, "{failed} of {} cases failed", cases.len());
+        ensure!(failed == 0, "{failed} of {} cases failed", chosen.len());
         Ok(())
     }
 
-    fn chosen_cases(&self) -> Result<Vec<Case>> {
-        let mut cases = cases::all(self.size, self.dft_engine);
+    fn effort(&self) -> Effort {
+        match (self.once, self.quick || self.sweep) {
+            (true, _) => Effort::Once,
+            (_, true) => Effort::Quick,
+            _ => Effort::Full,
+        }
+    }
+
+    /// The indices of the cases that were asked for, and of their tuned neighbours.
+    fn choose(&self, cases: &[Case]) -> Result<Vec<usize>> {
         let is_unknown =
             |prefix: &&String| !cases.iter().any(|case| case.name.starts_with(*prefix));
         if let Some(prefix) = self.prefixes.iter().find(is_unknown) {
             let hint = "`gpumat bench --list` shows them";
             return Err(wrong_call(format_args!("no case starts with {prefix:?}; {hint}")));
         }
-        if !self.prefixes.is_empty() {
-            cases.retain(|case| self.prefixes.iter().any(|prefix| case.name.starts_with(prefix)));
-        }
-        Ok(cases)
-    }
-}
-
-fn rounded(microseconds: f64) -> f64 {
-    (microseconds * 1e3).round() / 1e3
-}
-
-/// The widths of the columns that name a case.
-struct Table([usize; 3]);
-
-impl Table {
-    fn new(cases: &[Case]) -> Self {
-        let width =
-            |text: fn(&Case) -> &str| cases.iter().map(|case| text(case).len()).fold(4, usize::max);
-        Self([width(|case| &case.name), width(|case| &case.size), width(|case| &case.types)])
-    }
-
-    fn columns(&self, [name, size, types]: [&str; 3]) -> String {
-        let [name_width, size_width, types_width] = self.0;
-        format!("{name:name_width$}  {size:size_width$}  {types:types_width$}")
-    }
-
-    fn label(&self, case: &Case) -> String {
-        self.columns([&case.name, &case.size, &case.types])
-    }
-
-    fn header(&self) -> String {
-        let label = self.columns(["case", "size", "type"]);
-        format!("{label}  {:>11}  {:>9}  {:>10}", "time µs", "copy µs", "memory MiB")
-    }
-
-    fn row(&self, case: &Case, timing: Timing, copy: Option<f64>) -> String {
-        let figure =
-            |value: Option<f64>| value.map(|value| format!("{value:.1}")).unwrap_or_default();
-        let memory = figure(timing.memory.map(|bytes| bytes as f64 / f64::from(1 << 20)));
-        let (label, time, copy) = (self.label(case), timing.microseconds, figure(copy));
-        format!("{label}  {time:11.1}  {copy:>9}  {memory:>10}").trim_end().into()
+        let is_asked = |case: &Case| {
+            self.prefixes.is_empty() || self.prefixes.iter().any(|it| case.name.starts_with(it))
+        };
+        let asked = cases.iter().enumerate().filter(|(_, case)| is_asked(case));
+        let mut chosen: Vec<_> =
+            asked.flat_map(|(index, case)| case.neighbour.into_iter().chain([index])).collect();
+        chosen.sort_unstable();
+        chosen.dedup();
+        Ok(chosen)
     }
 }

@@ -5,19 +5,35 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use anyhow::Result;
-use gpumat::{DeviceClass, Size, Stream};
+use gpumat::{DeviceClass, MatRef, MatView, MatViewMut, PixelType, Size, Stream};
 
-use super::cases::Case;
+use super::case::Case;
 use super::content::Content;
+use super::placed::Placed;
 
 const BATCH_SECONDS: f64 = 0.025;
 /// A copy's time varies little, so shorter batches do.
 const COPY_BATCH_SECONDS: f64 = 0.008;
+const QUICK_BATCH_SECONDS: f64 = 0.002;
 const MIN_BATCH_CALLS: usize = 3;
 const GPU_ROTATION_BYTES: usize = 256 << 20;
 const CPU_ROTATION_BYTES: usize = 64 << 20;
 /// Images so small that this many fit the cache are bound by the launch anyway.
 const MAX_SETS: usize = 512;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// One call, and no copy.
+    Once,
+    Quick,
+    Full,
+}
+
+pub struct Measured {
+    pub timing: Timing,
+    /// The microseconds of a copy that moves as many bytes.
+    pub copy: Option<f64>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Timing {
@@ -37,7 +53,9 @@ impl Timing {
 pub struct Bench<'a> {
     pub stream: &'a Stream,
     pub content: &'a Content<'a>,
-    once: bool,
+    effort: Effort,
+    /// Whether the running case's matrices are views.
+    view: bool,
     /// What one call of the running case reads and writes.
     bytes: usize,
     batch_seconds: f64,
@@ -45,19 +63,48 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    pub(super) fn new(stream: &'a Stream, content: &'a Content<'a>, once: bool) -> Self {
-        Self { stream, content, once, bytes: 0, batch_seconds: 0.0, copy_times: HashMap::new() }
+    pub(super) fn new(stream: &'a Stream, content: &'a Content<'a>, effort: Effort) -> Self {
+        let copy_times = HashMap::new();
+        Self { stream, content, effort, view: false, bytes: 0, batch_seconds: 0.0, copy_times }
     }
 
-    /// The case's time, and that of a copy which moves as many bytes.
-    pub(super) fn measure(&mut self, case: &Case) -> Result<(Timing, Option<f64>)> {
-        (self.bytes, self.batch_seconds) = (case.bytes.max(2), BATCH_SECONDS);
+    pub(super) fn measure(&mut self, case: &Case) -> Result<Measured> {
+        let [seconds, copy_seconds] = match self.effort {
+            Effort::Full => [BATCH_SECONDS, COPY_BATCH_SECONDS],
+            _ => [QUICK_BATCH_SECONDS; 2],
+        };
+        (self.bytes, self.view, self.batch_seconds) = (case.bytes.max(2), case.input.view, seconds);
         let timing = (case.run)(self)?;
-        if !self.once && !self.copy_times.contains_key(&self.bytes) {
-            self.batch_seconds = COPY_BATCH_SECONDS;
+        if self.effort != Effort::Once && !self.copy_times.contains_key(&self.bytes) {
+            self.batch_seconds = copy_seconds;
             self.copy_times.insert(self.bytes, self.time_copy()?.microseconds);
         }
-        Ok((timing, self.copy_times.get(&self.bytes).copied()))
+        Ok(Measured { timing, copy: self.copy_times.get(&self.bytes).copied() })
+    }
+
+    /// A copy of `src`, laid out as the running case asks.
+    pub fn input(&self, src: &MatRef) -> gpumat::Result<Placed> {
+        Placed::copy_of(self.stream, src, usize::from(self.view))
+    }
+
+    /// Zeros, laid out as the running case asks, and in a view unlike its inputs.
+    pub fn output(&self, shape: (Size, PixelType)) -> gpumat::Result<Placed> {
+        Placed::zeros(self.stream, shape, 3 * usize::from(self.view))
+    }
+
+    /// Times a call from copies of `inputs` to a matrix of this size and type.
+    pub fn time_on<const N: usize>(
+        &self,
+        inputs: [&MatRef; N],
+        output: (Size, PixelType),
+        mut call: impl FnMut([MatView<'_>; N], MatViewMut<'_>) -> gpumat::Result<()>,
+    ) -> Result<Timing> {
+        let copies =
+            || inputs.iter().map(|src| self.input(src)).collect::<gpumat::Result<Vec<_>>>();
+        self.time(
+            || Ok((copies()?, self.output(output)?)),
+            |(inputs, dst)| call(std::array::from_fn(|index| inputs[index].view()), dst.view_mut()),
+        )
     }
 
     fn time_copy(&self) -> Result<Timing> {
@@ -101,20 +148,22 @@ impl<'a> Bench<'a> {
         };
         // The first call loads kernels and allocates.
         let first = batch(1, 1)?;
-        if self.once {
+        if self.effort == Effort::Once {
             return Ok(first);
         }
         let calls_to_fill = |seconds: f64| (self.batch_seconds / seconds.max(1e-7)).ceil() as usize;
         let mut seconds = batch(1, 1)?;
         // A slow call has long left the cache behind, and needs few sets.
-        let sets = self.sets_past_the_cache().min(calls_to_fill(seconds));
+        let sets =
+            self.sets_past_the_cache().min((BATCH_SECONDS / seconds.max(1e-7)).ceil() as usize);
         if sets > 1 {
             batch(sets, sets)?;
             seconds = batch(sets.max(calls_to_fill(seconds) / 4), sets)?;
         }
-        let calls = calls_to_fill(seconds).max(MIN_BATCH_CALLS);
+        let quick = self.effort == Effort::Quick;
+        let calls = calls_to_fill(seconds).max(if quick { 1 } else { MIN_BATCH_CALLS });
         let batches = match calls as f64 * seconds {
-            ..0.06 => 7,
+            ..0.06 if !quick => 7,
             ..0.6 => 3,
             _ => 1,
         };

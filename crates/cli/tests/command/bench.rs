@@ -1,4 +1,5 @@
 use gpumat_tests::noise;
+use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
@@ -23,6 +24,20 @@ fn a_prefix_picks_cases_and_each_has_a_copy_beside_it() {
     assert!(
         ["microseconds", "copy_microseconds"].iter().all(|&key| record[key].as_f64() > Some(0.0))
     );
+}
+
+#[test]
+fn a_sweep_compares_each_case_with_its_tuned_neighbour() {
+    let records = Sandbox::new().json("bench flip_both --sweep --json");
+    let [tuned, whole, view] = &records.as_array().unwrap()[..] else { panic!("{records}") };
+    assert_eq!([&tuned["case"], &view["size"]], ["flip_horizontal", "3761x2115 view"]);
+    let copies = |record: &Value| {
+        record["microseconds"].as_f64().unwrap() / record["copy_microseconds"].as_f64().unwrap()
+    };
+    for record in [whole, view] {
+        let cost = record["relative_cost"].as_f64().unwrap();
+        assert!((cost - copies(record) / copies(tuned)).abs() < 0.01, "{record} {tuned}");
+    }
 }
 
 #[test]

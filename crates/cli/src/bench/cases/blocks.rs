@@ -1,57 +1,93 @@
 //! Block matching, and the filters that usually follow it.
 
+use std::rc::Rc;
+
 use anyhow::Result;
 use gpumat::{BilateralParams, Bm, BmParams, BmPrefilter, Disparity, Mat, Size, SpeckleParams};
 
-use super::stereo::{KITTI, copy_map, time_matcher};
-use super::{Bench, Cases, FULL_HD};
+use super::sgm::{ODD_DISPARITIES, matcher};
+use super::{Bench, Case, Cases, FULL_HD, GREY, Input, KITTI, RGB, RGBA, Sweep, odd};
 
-pub fn add(cases: &mut Cases) {
-    let plain = BmParams { texture_threshold: 0.0, ..Default::default() };
-    let filtered = BmParams { prefilter: BmPrefilter::X_SOBEL, ..Default::default() };
-    for (name, params) in [("stereo_bm_w19", plain), ("stereo_bm_w19_xsobel_texture", filtered)] {
-        for (usual, disparities) in [(KITTI, 128), (FULL_HD, 128), (FULL_HD, 256)] {
-            let (size, params) = (cases.size(usual), BmParams { disparities, ..params });
-            cases.add(
-                name,
-                format!("{size} d{disparities}"),
-                "u8c1",
-                4 * size.area(),
-                move |bench| {
-                    let pair = [bench.content.grey(size)?, bench.content.right_grey(size)?];
-                    time_matcher(bench, &mut Bm::new(bench.stream.device(), params)?, pair)
-                },
-            );
-        }
-    }
-    for size in [KITTI, FULL_HD].map(|usual| cases.size(usual)) {
-        let (shape, area) = (format!("{size} d128"), size.area());
-        cases.add("disparity_bilateral_r3_i1", &shape, "u8c1,guide u8c3", 5 * area, move |bench| {
-            let (map, guide) = (matched_bytes(bench, size, plain)?, bench.content.color(size)?);
-            let (stream, params) = (bench.stream, BilateralParams::default());
-            bench.time(
-                || Ok((copy_map(stream, &map)?, stream.copy(&guide)?, copy_map(stream, &map)?)),
-                |(src, guide, dst)| stream.disparity_bilateral_into(src, guide, &params, dst),
-            )
-        });
-        // It starts with a copy, or later calls would find nothing to do.
-        cases.add("filter_speckles", &shape, "u8c1", 2 * area, move |bench| {
-            let (stream, image) = (bench.stream, matched_bytes(bench, size, plain)?.into_steps());
-            bench.time(
-                || Ok((stream.copy(&image)?, stream.copy(&image)?)),
-                |(src, dst)| {
-                    stream.copy_into(src, dst)?;
-                    stream.filter_speckles_in_image(dst, 0, &SpeckleParams::default())
-                },
-            )
-        });
-    }
+fn plain() -> BmParams {
+    BmParams { disparities: 128, texture_threshold: 0.0, ..Default::default() }
 }
 
-/// What block matching makes of the pair with 128 disparities, with 0 for invalid.
-fn matched_bytes(bench: &Bench<'_>, size: Size, params: BmParams) -> Result<Disparity<Mat<u8>>> {
-    let (stream, content) = (bench.stream, &bench.content);
-    let mut bm = Bm::new(stream.device(), BmParams { disparities: 128, ..params })?;
-    let matched = bm.compute(stream, &*content.grey(size)?, &*content.right_grey(size)?)?;
-    Ok(Disparity::new(stream.export_disparity(&matched, 1.0, 0_u8)?, matched.scale())?)
+fn filtered() -> BmParams {
+    BmParams { disparities: 128, prefilter: BmPrefilter::X_SOBEL, ..Default::default() }
+}
+
+pub fn add(cases: &mut Cases) {
+    for params in [plain(), filtered()] {
+        for (size, disparities) in [(KITTI, 128), (FULL_HD, 128), (FULL_HD, 256)] {
+            cases.add(bm(cases.input(size, GREY), BmParams { disparities, ..params }));
+        }
+    }
+    cases.add_at(&[KITTI, FULL_HD], RGB, |guide| bilateral(guide, BilateralParams::default()));
+    cases.add_at(&[KITTI, FULL_HD], GREY, speckles);
+}
+
+pub fn sweep(sweep: &mut Sweep) {
+    let usual = Input::new(FULL_HD, GREY);
+    for params in [plain(), filtered()] {
+        sweep.around(usual, &[RGB, RGBA], |input| bm(input, params));
+        for disparities in ODD_DISPARITIES {
+            sweep.beside(bm(odd(usual), BmParams { disparities, ..params }));
+        }
+        for window in [3, 7, 13, 31, 51, 101] {
+            sweep.beside(bm(odd(usual), BmParams { window, ..params }));
+        }
+    }
+    let (guide, params) = (Input::new(FULL_HD, RGB), BilateralParams::default());
+    sweep.around(guide, &[GREY, RGBA], |guide| bilateral(guide, params));
+    for (radius, iterations) in [(2, 1), (5, 3), (12, 1)] {
+        sweep.beside(bilateral(odd(guide), BilateralParams { radius, iterations, ..params }));
+    }
+    sweep.around(usual, &[], speckles);
+}
+
+fn bm(input: Input, params: BmParams) -> Case {
+    let kind = if params.prefilter == BmPrefilter::None { "" } else { "_xsobel_texture" };
+    let name = format!("stereo_bm_w{}{kind}", params.window);
+    matcher(name, input, params.disparities, move |device| Bm::new(device, params))
+}
+
+fn bilateral(guide: Input, params: BilateralParams) -> Case {
+    let BilateralParams { radius, iterations, .. } = params;
+    let name = format!("disparity_bilateral_r{radius}_i{iterations}");
+    let case = Case::new(name, guide, guide.bytes() + 2 * guide.size.area(), move |bench| {
+        let (map, image) = (matched_bytes(bench, guide.size)?, bench.content.image(guide)?);
+        bench.time_on([map.steps(), &image], (guide.size, GREY), |[src, guide], dst| {
+            let (src, mut dst) =
+                (Disparity::new(src, map.scale())?, Disparity::new(dst, map.scale())?);
+            bench.stream.disparity_bilateral_into(&src, &guide, &params, &mut dst)
+        })
+    });
+    Case { types: format!("{GREY},guide {}", guide.pixel_type), ..case }
+        .size_suffix(" d128")
+        .steps_per_pixel((2 * radius + 1).pow(2) as f64 * f64::from(iterations))
+}
+
+/// It starts with a copy, or later calls would find nothing to do.
+fn speckles(input: Input) -> Case {
+    let case = Case::new("filter_speckles", input, 2 * input.bytes(), move |bench| {
+        bench.time_on(
+            [matched_bytes(bench, input.size)?.steps()],
+            input.shape(),
+            |[src], mut dst| {
+                bench.stream.copy_into(&src, &mut dst)?;
+                bench.stream.filter_speckles_in_image(&mut dst, 0, &SpeckleParams::default())
+            },
+        )
+    });
+    case.size_suffix(" d128").steps_per_pixel(1.0)
+}
+
+/// What plain block matching makes of the pair, with 0 for invalid.
+fn matched_bytes(bench: &Bench<'_>, size: Size) -> Result<Rc<Disparity<Mat>>> {
+    bench.content.shared("matched bytes", size, || {
+        let (stream, [left, right]) = (bench.stream, bench.content.pair(Input::new(size, GREY))?);
+        let matched = Bm::new(stream.device(), plain())?.compute(stream, &left, &right)?;
+        let bytes = stream.export_disparity(&matched, 1.0, 0_u8)?;
+        Ok(Disparity::new(bytes.into_dyn(), matched.scale())?)
+    })
 }

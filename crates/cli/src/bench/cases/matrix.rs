@@ -1,136 +1,169 @@
-use anyhow::Result;
-use gpumat::{Border, Depth, Flip, HostMat, Lut, Margins, Mat, MatRef, PixelType, Size};
+use gpumat::Depth::{self, F16, F32, F64, I8, I16, I32, U8, U16};
+use gpumat::{Border, Flip, HostMat, Lut, Margins, MatRef, Pixel, PixelType, Size, Stream};
 
-use super::{Bench, Cases, Timing};
+use super::{Case, Cases, FULL_HD, GREY, Input, RGB, RGBA, Sweep, ULTRA_HD, odd, pixel};
+use crate::bench::placed::Placed;
 
-const MARGIN: usize = 16;
+const SIZES: [Size; 2] = [FULL_HD, ULTRA_HD];
 
 pub fn add(cases: &mut Cases) {
-    for size in cases.video_sizes() {
-        add_movers(cases, size);
-        add_values(cases, size);
-        add_channels(cases, size);
+    cases.add_at(&SIZES, RGB, |input| pad(input, "reflect101", Border::Reflect101, 16));
+    cases.add_at(&SIZES, RGB, |input| flip(input, "horizontal", Flip::Horizontal));
+    for pixel_type in [GREY, RGB, f32::TYPE] {
+        cases.add_at(&SIZES, pixel_type, transpose);
     }
+    cases.add_at(&SIZES, RGB, masked_copy);
+    cases.add_at(&SIZES, RGB, |input| convert(input, F32));
+    cases.add_at(&SIZES, pixel(F32, 3), |input| convert(input, U8));
+    cases.add_at(&SIZES, RGB, |input| look_up(input, "one_table", 1));
+    cases.add_at(&SIZES, RGB, |input| look_up(input, "three_tables", 3));
+    cases.add_at(&SIZES, RGB, fill);
+    cases.add_at(&SIZES, RGB, |input| channels(input, true));
+    cases.add_at(&SIZES, RGB, |input| channels(input, false));
 }
 
-fn color(bench: &Bench<'_>, size: Size) -> Result<Mat> {
-    Ok(bench.stream.copy(&*bench.content.color(size)?)?.into_dyn())
+pub fn sweep(sweep: &mut Sweep) {
+    let usual = Input::new(ULTRA_HD, RGB);
+    let types = |list: &[(Depth, usize)]| -> Vec<PixelType> {
+        list.iter().map(|&(depth, channels)| pixel(depth, channels)).collect()
+    };
+    // Moving pixels depends only on their size.
+    let sizes = types(&[
+        (U8, 1),
+        (U8, 2),
+        (U8, 4),
+        (U8, 5),
+        (U16, 3),
+        (F32, 2),
+        (F32, 3),
+        (F32, 4),
+        (F32, 7),
+    ]);
+    sweep.around(usual, &sizes, |input| pad(input, "reflect101", Border::Reflect101, 16));
+    for (name, border) in [("constant", Border::constant(7.0)), ("wrap", Border::Wrap)] {
+        sweep.beside(pad(odd(usual), name, border, 3));
+        sweep.beside(pad(odd(usual), name, border, 501));
+    }
+    sweep.around(usual, &sizes, |input| flip(input, "horizontal", Flip::Horizontal));
+    sweep.with_types(usual, &[RGB], |input| flip(input, "vertical", Flip::Vertical));
+    sweep.with_types(usual, &[RGB], |input| flip(input, "both", Flip::Both));
+    sweep.with_types(usual, &[GREY, RGB], |input| {
+        unary("copy", input, input.shape(), |stream, src, dst| stream.copy_into(src, dst))
+    });
+    sweep.around(usual, &sizes, transpose);
+    sweep.around(usual, &sizes, masked_copy);
+    sweep.with_types(usual, &[GREY, RGB, pixel(F32, 3)], masked_fill);
+    sweep.around(usual, &sizes, fill);
+
+    sweep.around(usual, &[GREY], |input| convert(input, F32));
+    let depths = [(U8, U8), (I8, I16), (U16, U8), (I16, F32), (F32, U16), (F32, F16), (F16, F32)];
+    for (from, to) in depths.into_iter().chain([(I32, F32), (F32, F64), (F64, U8)]) {
+        sweep.with_types(usual, &[pixel(from, 1)], |input| convert(input, to));
+    }
+    sweep.around(usual, &[GREY], |input| look_up(input, "one_table", 1));
+    sweep.with_types(usual, &[pixel(U8, 2), RGB, RGBA, pixel(U8, 5)], |input| {
+        look_up(input, "own_tables", input.pixel_type.channels())
+    });
+    let planes =
+        types(&[(U8, 2), (U8, 4), (U8, 5), (U8, 8), (U16, 3), (F32, 3), (F32, 7), (F64, 2)]);
+    sweep.around(usual, &planes, |input| channels(input, true));
+    sweep.around(usual, &planes, |input| channels(input, false));
 }
 
-/// Times a call from copies of `src` to matrices of this size and type.
-fn time(
-    bench: &Bench<'_>,
-    src: &Mat,
-    (size, pixel_type): (Size, PixelType),
-    call: impl Fn(&MatRef, &mut MatRef) -> gpumat::Result<()>,
-) -> Result<Timing> {
-    let stream = bench.stream;
-    bench.time(
-        || Ok((stream.copy(src)?, stream.zeros_of_type(size, pixel_type)?)),
-        |(src, dst)| call(src, dst),
+/// A call from the input to one matrix of this size and type.
+pub fn unary(
+    name: impl std::fmt::Display,
+    input: Input,
+    output: (Size, PixelType),
+    call: impl Fn(&Stream, &MatRef, &mut MatRef) -> gpumat::Result<()> + 'static,
+) -> Case {
+    let bytes = input.bytes() + output.0.area() * output.1.bytes();
+    let case = Case::new(name, input, bytes, move |bench| {
+        let image = bench.content.image(input)?;
+        bench.time_on([&image], output, |[src], mut dst| call(bench.stream, &src, &mut dst))
+    });
+    case.giving(output.1)
+}
+
+fn pad(input: Input, name: &str, border: Border, margin: usize) -> Case {
+    let size = Size::new(input.size.width + 2 * margin, input.size.height + 2 * margin);
+    unary(
+        format!("border_{name}_{margin}"),
+        input,
+        (size, input.pixel_type),
+        move |stream, src, dst| stream.pad_into(src, Margins::all(margin), border, dst),
     )
 }
 
-fn add_movers(cases: &mut Cases, size: Size) {
-    let padded = Size::new(size.width + 2 * MARGIN, size.height + 2 * MARGIN);
-    let name = format!("border_reflect101_{MARGIN}");
-    cases.add(name, size, "u8c3", 3 * (size.area() + padded.area()), move |bench| {
-        let src = color(bench, size)?;
-        time(bench, &src, (padded, src.pixel_type()), |src, dst| {
-            bench.stream.pad_into(src, Margins::all(MARGIN), Border::Reflect101, dst)
+fn flip(input: Input, name: &str, flip: Flip) -> Case {
+    unary(format!("flip_{name}"), input, input.shape(), move |stream, src, dst| {
+        stream.flip_into(src, flip, dst)
+    })
+}
+
+fn transpose(input: Input) -> Case {
+    let output = (input.size.transposed(), input.pixel_type);
+    unary("transpose", input, output, |stream, src, dst| stream.transpose_into(src, dst))
+}
+
+fn convert(input: Input, to: Depth) -> Case {
+    let output = (input.size, input.pixel_type.with_depth(to));
+    unary("convert_scaled", input, output, |stream, src, dst| {
+        stream.convert_into(src, 0.75, 2.0, dst)
+    })
+}
+
+fn masked_copy(input: Input) -> Case {
+    Case::new("masked_copy", input, 2 * input.bytes() + input.size.area(), move |bench| {
+        let (image, mask) = (bench.content.image(input)?, bench.content.mask(input.size)?);
+        bench.time_on([&image, &mask], input.shape(), |[src, mask], mut dst| {
+            bench.stream.copy_masked_into(&src, &mask, &mut dst)
         })
-    });
-    cases.add("flip_horizontal", size, "u8c3", 6 * size.area(), move |bench| {
-        let src = color(bench, size)?;
-        time(bench, &src, (size, src.pixel_type()), |src, dst| {
-            bench.stream.flip_into(src, Flip::Horizontal, dst)
+    })
+}
+
+fn masked_fill(input: Input) -> Case {
+    Case::new("masked_fill", input, input.bytes() + input.size.area(), move |bench| {
+        bench.time_on([&*bench.content.mask(input.size)?], input.shape(), |[mask], mut dst| {
+            bench.stream.fill_masked(7, &mask, &mut dst)
         })
-    });
-    for (types, depth, channels) in
-        [("u8c1", Depth::U8, 1), ("u8c3", Depth::U8, 3), ("f32c1", Depth::F32, 1)]
-    {
-        cases.add(
-            "transpose",
-            size,
-            types,
-            2 * depth.bytes() * channels * size.area(),
-            move |bench| {
-                let (stream, grey) = (bench.stream, bench.content.grey(size)?);
-                let src = if channels == 1 {
-                    stream.convert_to_depth(&*grey, depth, 1.0, 0.0)?
-                } else {
-                    color(bench, size)?
-                };
-                time(bench, &src, (size.transposed(), src.pixel_type()), |src, dst| {
-                    stream.transpose_into(src, dst)
-                })
-            },
-        );
-    }
-    cases.add("masked_copy", size, "u8c3", 7 * size.area(), move |bench| {
-        let (stream, src, mask) =
-            (bench.stream, color(bench, size)?, brighter_than_mean(bench, size)?);
+    })
+}
+
+fn fill(input: Input) -> Case {
+    let values: Vec<i32> = (1..).take(input.pixel_type.channels()).collect();
+    Case::new("fill", input, input.bytes(), move |bench| {
+        bench.time_on([], input.shape(), |[], mut dst| bench.stream.fill(&values[..], &mut dst))
+    })
+}
+
+fn look_up(input: Input, name: &str, tables: usize) -> Case {
+    Case::new(format!("lut_{name}"), input, 2 * input.bytes(), move |bench| {
+        let entries = (0..256 * tables).map(|index| (index * 7) as u8).collect();
+        let table: HostMat = HostMat::from_values::<u8>(entries, (256, 1), tables)?;
+        let (lut, image) = (Lut::from_host(bench.stream, &table)?, bench.content.image(input)?);
+        bench.time_on([&image], input.shape(), |[src], mut dst| {
+            bench.stream.look_up_into(&src, &lut, &mut dst)
+        })
+    })
+}
+
+fn channels(input: Input, merges: bool) -> Case {
+    Case::new(if merges { "merge" } else { "split" }, input, 2 * input.bytes(), move |bench| {
+        let (stream, image) = (bench.stream, bench.content.image(input)?);
+        let planes = stream.split(&image)?;
+        let copies = || planes.iter().map(|it| bench.input(it)).collect::<gpumat::Result<Vec<_>>>();
         bench.time(
-            || Ok((stream.copy(&src)?, stream.copy(&mask)?, stream.zeros::<[u8; 3]>(size)?)),
-            |(src, mask, dst)| stream.copy_masked_into(src, mask, dst),
-        )
-    });
-}
-
-fn brighter_than_mean(bench: &Bench<'_>, size: Size) -> Result<Mat<u8>> {
-    let mut grey = bench.stream.download(&*bench.content.grey(size)?)?;
-    let mean = grey.pixels().iter().map(|&level| usize::from(level)).sum::<usize>() / size.area();
-    grey.pixels_mut().iter_mut().for_each(|level| *level = u8::from(usize::from(*level) > mean));
-    Ok(bench.stream.upload(&grey)?)
-}
-
-fn add_values(cases: &mut Cases, size: Size) {
-    for (from, to) in [(Depth::U8, Depth::F32), (Depth::F32, Depth::U8)] {
-        let (types, bytes) =
-            (format!("{from}c3->{to}c3"), 3 * (from.bytes() + to.bytes()) * size.area());
-        cases.add("convert_scaled", size, types, bytes, move |bench| {
-            let src =
-                bench.stream.convert_to_depth(&*bench.content.color(size)?, from, 1.0, 0.0)?;
-            time(bench, &src, (size, src.pixel_type().with_depth(to)), |src, dst| {
-                bench.stream.convert_into(src, 0.75, 2.0, dst)
-            })
-        });
-    }
-    for (name, channels) in [("lut_one_table", 1), ("lut_three_tables", 3)] {
-        cases.add(name, size, "u8c3", 6 * size.area(), move |bench| {
-            let entries = (0..256 * channels).map(|index| (index * 7) as u8).collect();
-            let table: HostMat = HostMat::from_values::<u8>(entries, (256, 1), channels)?;
-            let (lut, src) = (Lut::from_host(bench.stream, &table)?, color(bench, size)?);
-            time(bench, &src, (size, src.pixel_type()), |src, dst| {
-                bench.stream.look_up_into(src, &lut, dst)
-            })
-        });
-    }
-    cases.add("fill", size, "u8c3", 3 * size.area(), move |bench| {
-        bench.time(|| bench.stream.zeros::<[u8; 3]>(size), |dst| bench.stream.fill([1, 2, 3], dst))
-    });
-}
-
-fn add_channels(cases: &mut Cases, size: Size) {
-    for merges in [true, false] {
-        cases.add(
-            if merges { "merge" } else { "split" },
-            size,
-            "u8c3",
-            6 * size.area(),
-            move |bench| {
-                let (stream, color) = (bench.stream, bench.content.color(size)?);
-                bench.time(
-                    || Ok((stream.copy(&color)?, stream.split(&color)?)),
-                    |(whole, planes)| match &mut planes[..] {
-                        [red, green, blue] if merges => {
-                            stream.merge_into(&[red, green, blue], whole)
-                        }
-                        [red, green, blue] => stream.split_into(whole, &mut [red, green, blue]),
-                        _ => unreachable!("a colour image has three planes"),
-                    },
-                )
+            || Ok((bench.input(&image)?, copies()?)),
+            |(whole, planes)| {
+                let mut views: Vec<_> = planes.iter_mut().map(Placed::view_mut).collect();
+                if merges {
+                    let planes: Vec<_> = views.iter().map(|view| &**view).collect();
+                    return stream.merge_into(&planes, &mut whole.view_mut());
+                }
+                let mut planes: Vec<_> = views.iter_mut().map(|view| &mut **view).collect();
+                stream.split_into(&whole.view(), &mut planes)
             },
-        );
-    }
+        )
+    })
 }

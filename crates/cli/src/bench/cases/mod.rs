@@ -1,53 +1,63 @@
-//! The cases, one file for each family.
+//! The cases, one file for each family. Its `add` lists the usual ones, and its `sweep` varies them.
 
 mod belief;
 mod blocks;
 mod color;
 mod dft;
-mod frames;
+mod disparity;
 mod geometry;
 mod histogram;
 mod matrix;
 mod pipeline;
-mod stereo;
+mod sgm;
 mod transfer;
 
-use std::fmt::Display;
+use gpumat::{DftEngine, Pixel, PixelType, Size};
 
-use anyhow::Result;
-use gpumat::{DftEngine, Size};
-
+use super::case::{Case, Input, pixel};
+use super::sweep::{Sweep, odd};
 use super::timing::{Bench, Timing};
 
+const KITTI: Size = Size::new(1242, 375);
 const FULL_HD: Size = Size::new(1920, 1080);
 const ULTRA_HD: Size = Size::new(3840, 2160);
 
-/// Every case, at its own input size or at `size`.
-pub fn all(size: Option<Size>, dft_engine: Option<DftEngine>) -> Vec<Case> {
+const GREY: PixelType = u8::TYPE;
+const RGB: PixelType = <[u8; 3]>::TYPE;
+const RGBA: PixelType = <[u8; 4]>::TYPE;
+
+/// The usual cases, at their own input sizes or at `size`.
+pub fn usual(size: Option<Size>, dft_engine: Option<DftEngine>) -> Vec<Case> {
     let mut cases = Cases { size, list: Vec::new() };
-    stereo::add(&mut cases);
+    sgm::add(&mut cases);
+    disparity::add(&mut cases);
     pipeline::add(&mut cases);
     belief::add(&mut cases);
     blocks::add(&mut cases);
     matrix::add(&mut cases);
     geometry::add(&mut cases);
-    color::add(&mut cases);
     transfer::add(&mut cases);
     dft::add(&mut cases, dft_engine);
-    frames::add(&mut cases);
+    color::add(&mut cases);
     histogram::add(&mut cases);
     cases.list
 }
 
-type Run = dyn Fn(&Bench<'_>) -> Result<Timing>;
-
-pub struct Case {
-    pub name: String,
-    pub size: String,
-    pub types: String,
-    /// What one call reads plus what it writes.
-    pub bytes: usize,
-    pub run: Box<Run>,
+/// The cases of a sweep, each after its tuned neighbour.
+pub fn sweep(dft_engine: Option<DftEngine>) -> Vec<Case> {
+    let mut sweep = Sweep::default();
+    sgm::sweep(&mut sweep);
+    disparity::sweep(&mut sweep);
+    pipeline::sweep(&mut sweep);
+    belief::sweep(&mut sweep);
+    blocks::sweep(&mut sweep);
+    matrix::sweep(&mut sweep);
+    geometry::sweep(&mut sweep);
+    transfer::sweep(&mut sweep);
+    dft::sweep(&mut sweep, dft_engine);
+    color::sweep(&mut sweep);
+    histogram::sweep(&mut sweep);
+    sweep.cases
 }
 
 struct Cases {
@@ -56,29 +66,22 @@ struct Cases {
 }
 
 impl Cases {
-    /// The input size for a case that usually has this one.
-    fn size(&self, usual: Size) -> Size {
-        self.size.unwrap_or(usual)
+    /// The input for a case that usually has this size.
+    fn input(&self, usual: Size, pixel_type: PixelType) -> Input {
+        Input::new(self.size.unwrap_or(usual), pixel_type)
     }
 
-    /// The input sizes for a case that usually runs at 1080p and 4K.
-    fn video_sizes(&self) -> [Size; 2] {
-        [FULL_HD, ULTRA_HD].map(|usual| self.size(usual))
+    /// Adds a case, unless `--size` has made it the same as an earlier one.
+    fn add(&mut self, case: Case) {
+        if !self.list.iter().any(|earlier| earlier.label() == case.label()) {
+            self.list.push(case);
+        }
     }
 
-    /// Adds a case, unless `--size` has made it the same as an earlier one. One call reads and writes
-    /// `bytes` in all. `run` prepares the inputs and ends in [`Bench::time`].
-    fn add(
-        &mut self,
-        name: impl Display,
-        size: impl Display,
-        types: impl Display,
-        bytes: usize,
-        run: impl Fn(&Bench<'_>) -> Result<Timing> + 'static,
-    ) {
-        let (name, size, types) = (name.to_string(), size.to_string(), types.to_string());
-        if !self.list.iter().any(|it| [&it.name, &it.size, &it.types] == [&name, &size, &types]) {
-            self.list.push(Case { name, size, types, bytes, run: Box::new(run) });
+    /// Adds a case at each of its usual sizes.
+    fn add_at(&mut self, sizes: &[Size], pixel_type: PixelType, case: impl Fn(Input) -> Case) {
+        for &size in sizes {
+            self.add(case(self.input(size, pixel_type)));
         }
     }
 }

@@ -6,24 +6,38 @@ use gpumat::{
     StereoPipeline, StereoRig,
 };
 
-use super::stereo::KITTI;
-use super::{Bench, Cases, FULL_HD, Timing};
+use super::{Bench, Case, Cases, FULL_HD, GREY, Input, KITTI, RGB, RGBA, Sweep, Timing};
 
 pub fn add(cases: &mut Cases) {
-    for size in [KITTI, FULL_HD].map(|usual| cases.size(usual)) {
-        let (shape, bytes) = (format!("{size} d128"), 10 * size.area());
-        for (name, cloud) in [("pipeline", false), ("pipeline_cloud", true)] {
-            cases.add(name, &shape, "u8c3", bytes, move |bench| {
-                time_on_device(bench, size, with_fixed_range(bench, size, cloud)?)
-            });
-        }
-        cases.add("pipeline_surveyed", size, "u8c3", bytes, move |bench| {
-            time_on_device(bench, size, pipeline(bench, size, false)?)
-        });
-        cases.add("pipeline_host_to_host", &shape, "u8c3", bytes, move |bench| {
-            time_with_transfers(bench, size)
-        });
+    for size in [KITTI, FULL_HD] {
+        let input = cases.input(size, RGB);
+        cases.add(fixed(input, false));
+        cases.add(fixed(input, true));
+        cases.add(surveyed(input));
+        let run = move |bench: &Bench<'_>| time_with_transfers(bench, input);
+        cases.add(case("pipeline_host_to_host", input, run).size_suffix(" d128"));
     }
+}
+
+pub fn sweep(sweep: &mut Sweep) {
+    sweep.around(Input::new(FULL_HD, RGB), &[GREY, RGBA], |input| fixed(input, true));
+}
+
+fn case(name: &str, input: Input, run: impl Fn(&Bench<'_>) -> Result<Timing> + 'static) -> Case {
+    Case::new(name, input, 2 * input.bytes() + 4 * input.size.area(), run).steps_per_pixel(1.0)
+}
+
+fn fixed(input: Input, cloud: bool) -> Case {
+    let run = move |bench: &Bench<'_>| {
+        time_on_device(bench, input, with_fixed_range(bench, input.size, cloud)?)
+    };
+    case(if cloud { "pipeline_cloud" } else { "pipeline" }, input, run).size_suffix(" d128")
+}
+
+fn surveyed(input: Input) -> Case {
+    case("pipeline_surveyed", input, move |bench| {
+        time_on_device(bench, input, pipeline(bench, input.size, false)?)
+    })
 }
 
 /// Its lenses bend the image by several pixels, and are alike, so the content stays a pair.
@@ -43,22 +57,24 @@ fn with_fixed_range(bench: &Bench<'_>, size: Size, cloud: bool) -> Result<Stereo
     Ok(pipeline(bench, size, cloud)?.with_matcher(sgm))
 }
 
-fn time_on_device(bench: &Bench<'_>, size: Size, mut pipeline: StereoPipeline) -> Result<Timing> {
-    let (left, right) = (bench.content.color(size)?, bench.content.right_color(size)?);
-    let stream = bench.stream;
+fn time_on_device(bench: &Bench<'_>, input: Input, mut pipeline: StereoPipeline) -> Result<Timing> {
+    let [left, right] = bench.content.pair(input)?;
     bench.time(
-        || Ok((stream.copy(&left)?, stream.copy(&right)?)),
-        |(left, right)| stream.wait_for(&pipeline.process_on_device(left, right)?.done),
+        || Ok((bench.input(&left)?, bench.input(&right)?)),
+        |(left, right)| {
+            bench.stream.wait_for(&pipeline.process_on_device(&left.view(), &right.view())?.done)
+        },
     )
 }
 
 /// Pinned frames go up, and the depth map of the frame before comes down.
-fn time_with_transfers(bench: &Bench<'_>, size: Size) -> Result<Timing> {
+fn time_with_transfers(bench: &Bench<'_>, input: Input) -> Result<Timing> {
+    let (size, pair) = (input.size, bench.content.pair(input)?);
     let (stream, mut pipeline) = (bench.stream, with_fixed_range(bench, size, false)?);
     let pinned = || stream.device().pinned::<[u8; 3]>(size, HostMemory::PageLocked);
     let (mut left, mut right) = (pinned()?, pinned()?);
-    stream.download_into(&*bench.content.color(size)?, &mut left)?;
-    stream.download_into(&*bench.content.right_color(size)?, &mut right)?;
+    stream.download_into(&pair[0], &mut left)?;
+    stream.download_into(&pair[1], &mut right)?;
     let mut metres = stream.device().pinned::<f32>(size, HostMemory::PageLocked)?;
     let mut previous: Option<StereoFrame> = None;
     bench.time(

@@ -1,37 +1,55 @@
-use gpumat::{HostMemory, Result};
+use gpumat::{HostMemory, Pixel};
 
-use super::{Cases, FULL_HD};
+use super::{Case, Cases, FULL_HD, GREY, Input, RGB, Sweep};
+
+const CASES: [fn(Input) -> Case; 4] = [
+    |input| pageable(input, true),
+    |input| pageable(input, false),
+    |input| pinned(input, true),
+    |input| pinned(input, false),
+];
 
 pub fn add(cases: &mut Cases) {
-    let size = cases.size(FULL_HD);
-    let bytes = 3 * size.area();
-    cases.add("upload_pageable", size, "u8c3", bytes, move |bench| {
-        let (stream, color) = (bench.stream, bench.content.color(size)?);
-        bench.time(
-            || Ok((stream.download(&color)?, stream.copy(&color)?)),
-            |(host, device)| stream.upload_into(host, device),
-        )
-    });
-    cases.add("download_pageable", size, "u8c3", bytes, move |bench| {
-        let (stream, color) = (bench.stream, bench.content.color(size)?);
-        bench.time(
-            || Ok((stream.download(&color)?, stream.copy(&color)?)),
-            |(host, device)| stream.download_into(device, host),
-        )
-    });
-    for (name, uploads) in [("upload_pinned", true), ("download_pinned", false)] {
-        cases.add(name, size, "u8c3", bytes, move |bench| {
-            let (stream, color) = (bench.stream, bench.content.color(size)?);
-            let new_set = || -> Result<_> {
-                Ok((
-                    stream.device().pinned::<[u8; 3]>(size, HostMemory::PageLocked)?,
-                    stream.copy(&color)?,
-                ))
-            };
-            bench.time(new_set, |(host, device)| match uploads {
-                true => stream.upload_into(host, device),
-                false => stream.download_into(device, host),
-            })
+    for case in CASES {
+        cases.add_at(&[FULL_HD], RGB, case);
+    }
+}
+
+pub fn sweep(sweep: &mut Sweep) {
+    for case in CASES {
+        sweep.around(Input::new(FULL_HD, RGB), &[GREY, f32::TYPE], |input| {
+            case(input).steps_per_pixel(input.pixel_type.bytes() as f64)
         });
     }
+}
+
+fn direction(uploads: bool) -> &'static str {
+    if uploads { "upload" } else { "download" }
+}
+
+fn pageable(input: Input, uploads: bool) -> Case {
+    Case::new(format!("{}_pageable", direction(uploads)), input, input.bytes(), move |bench| {
+        let (stream, image) = (bench.stream, bench.content.image(input)?);
+        bench.time(
+            || Ok((stream.download(&image)?, bench.input(&image)?)),
+            |(host, device)| match uploads {
+                true => stream.upload_into(host, &mut device.view_mut()),
+                false => stream.download_into(&device.view(), host),
+            },
+        )
+    })
+}
+
+fn pinned(input: Input, uploads: bool) -> Case {
+    Case::new(format!("{}_pinned", direction(uploads)), input, input.bytes(), move |bench| {
+        let (stream, (size, pixel_type)) = (bench.stream, input.shape());
+        let host = || stream.device().pinned_of_type(size, pixel_type, HostMemory::PageLocked);
+        bench.time(
+            || Ok((host()?, bench.output(input.shape())?)),
+            |(host, device)| match uploads {
+                true => stream.upload_into(host, &mut device.view_mut()),
+                false => stream.download_into(&device.view(), host),
+            },
+        )
+    })
 }
