@@ -9,7 +9,7 @@ crate::spec::kernels! {
     family color;
 
     /// Makes a piece of grey a thread.
-    ToGrey = to_grey {
+    ToGray = to_gray {
         group: [256, 1],
         reads: [src],
         writes: [dst],

@@ -1,4 +1,5 @@
-use gpumat::{HostMat, Pixel, Point, Size};
+use gpumat::stereo::Point;
+use gpumat::{HostMat, Pixel, Size};
 use gpumat_tests::{AWKWARD_SIZES, Guarded, assert_refused, noise, stream};
 
 const MAX_DEPTH: f32 = 200.0;

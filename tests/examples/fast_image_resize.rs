@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
-use gpumat::{BackendKind, Depth, Device, HostMat, ResizeFilter, Stream};
+use gpumat::geometry::ResizeFilter;
+use gpumat::{BackendKind, Depth, Device, HostMat, Stream};
 use gpumat_tests::noise_of_type;
 
 type Sides = (u32, u32);
@@ -50,7 +51,7 @@ fn compare(
     let [from_size, to_size] = [from, to].map(|(x, y)| gpumat::Size::new(x as usize, y as usize));
     let pixel_type = gpumat::PixelType::new(Depth::U8, peer_type.size())?;
     let image: HostMat = noise_of_type(from_size, pixel_type, 1);
-    let (src, mut dst) = (stream.upload(&image)?, stream.zeros_of_type(to_size, pixel_type)?);
+    let (src, mut dst) = (stream.upload(&image)?, stream.zeros_dyn(to_size, pixel_type)?);
     let peer_src = ImageRef::new(from.0, from.1, image.bytes(), peer_type)?;
     let (mut peer_dst, mut resizer) = (Image::new(to.0, to.1, peer_type), Resizer::new());
     for (filter, algorithm) in FILTERS {

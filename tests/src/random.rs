@@ -35,7 +35,7 @@ pub fn noise_of_type<P: Element>(
     pixel_type: PixelType,
     seed: u64,
 ) -> HostMat<P> {
-    let mut mat = HostMat::zeros_of_type(size, pixel_type).unwrap();
+    let mut mat = HostMat::zeros_dyn(size, pixel_type).unwrap();
     SmallRng::seed_from_u64(seed).fill_bytes(mat.bytes_mut());
     mat
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use gpumat::{DftEngine, Size};
+use gpumat::Size;
+use gpumat::dft::DftEngine;
 
 const MAX_SIDE: usize = 1 << 28;
 

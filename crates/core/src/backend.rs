@@ -16,9 +16,9 @@ use crate::geometry::GeometryOps;
 use crate::histogram::HistogramOps;
 use crate::interop::Erased;
 use crate::matrix::MatrixOps;
-use crate::stereo::StereoOps;
 use crate::stereo::belief::BeliefOps;
-use crate::{DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, MemoryInfo, RawMat, Result};
+use crate::stereo::{Matching, StereoOps};
+use crate::{DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, MemoryInfo, RawMat, Result, Size};
 
 /// An open device.
 pub trait Backend: Any + Send + Sync {
@@ -30,6 +30,9 @@ pub trait Backend: Any + Send + Sync {
 
     /// Returns pooled memory to the system.
     fn release_pooled_memory(&self);
+
+    /// The memory that a matcher keeps in its [`Scratch`] for pairs of this size.
+    fn scratch_bytes(&self, matching: Matching<'_>, size: Size) -> u64;
 
     /// Opens a queue of work.
     fn stream(self: Arc<Self>) -> Result<Box<dyn BackendStream>>;

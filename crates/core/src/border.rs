@@ -31,6 +31,7 @@ impl Border {
 
     /// The index in `0..length` that `index` reads, or `None` for the constant or an empty axis.
     #[inline]
+    #[doc(hidden)]
     pub fn locate(&self, index: i64, length: usize) -> Option<usize> {
         let length = i64::from(u32::try_from(length).ok().filter(|&length| length > 0)?);
         let mirrored = |period: i64, sum: i64| {
@@ -50,6 +51,7 @@ impl Border {
 
     /// The constant's value in a channel, before it is saturated. It is 0 for the other modes.
     #[inline]
+    #[doc(hidden)]
     pub fn value(&self, channel: usize) -> f64 {
         if let Self::Constant(values) = self { values[channel % 4] } else { 0.0 }
     }

@@ -77,6 +77,7 @@ impl Error {
 
     /// An [`Error::OutOfMemory`] for the host's memory.
     #[cold]
+    #[doc(hidden)]
     pub fn out_of_host_memory(bytes: usize) -> Self {
         Self::OutOfMemory { place: "the host".into(), bytes: bytes as u64 }
     }

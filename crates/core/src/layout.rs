@@ -112,6 +112,7 @@ impl Layout {
     }
 
     /// The layout of a rectangle of this matrix, and the offset of its first byte.
+    #[doc(hidden)]
     pub fn crop(&self, rect: Rect) -> Result<(Self, usize)> {
         if !rect.fits_in(self.size) {
             let expected = format_args!("inside the {} matrix", self.size);

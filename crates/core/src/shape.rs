@@ -104,3 +104,10 @@ impl<T: Copy> Margins<T> {
         Self { top: pixels, bottom: pixels, left: pixels, right: pixels }
     }
 }
+
+impl<T: fmt::Display> fmt::Display for Margins<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { top, bottom, left, right } = self;
+        write!(f, "top {top}, bottom {bottom}, left {left}, right {right}")
+    }
+}

@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 use fearless_simd::Level;
 use gpumat_core::backend::{Backend, BackendEvent, BackendStream, Buffer};
 use gpumat_core::interop::{Erased, unerase};
+use gpumat_core::stereo::Matching;
 use gpumat_core::{
     BackendKind, DeviceClass, DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, MemoryInfo,
-    RawMat, Result,
+    RawMat, Result, Size,
 };
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
@@ -63,6 +64,10 @@ impl Backend for CpuBackend {
 
     fn release_pooled_memory(&self) {
         self.pool.release();
+    }
+
+    fn scratch_bytes(&self, matching: Matching<'_>, size: Size) -> u64 {
+        crate::stereo::scratch_bytes(Level::new(), matching, size) as u64
     }
 
     fn stream(self: Arc<Self>) -> Result<Box<dyn BackendStream>> {

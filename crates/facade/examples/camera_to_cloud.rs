@@ -1,6 +1,7 @@
 //! Two raw frames and their calibration in, a coloured cloud in metres out.
 
-use gpumat::{Device, PipelineParams, StereoPipeline};
+use gpumat::Device;
+use gpumat::stereo::{PipelineParams, StereoPipeline};
 use gpumat_io::{read, read_calibration, write_cloud};
 
 fn main() -> anyhow::Result<()> {

@@ -2,7 +2,8 @@
 //! `cargo run --example detector_input`.
 
 use anyhow::Result;
-use gpumat::{Device, Frame, HostMat, NetworkInput, Rect, YuvEncoding, f16};
+use gpumat::color::{Frame, NetworkInput, YuvEncoding};
+use gpumat::{Device, HostMat, Rect, f16};
 
 const WIDTH: usize = 1280;
 const HEIGHT: usize = 720;

@@ -1,8 +1,10 @@
 //! Follows a coloured ball through a video by back projection: `cargo run --example follow_color`.
 
 use anyhow::{Result, ensure};
+use gpumat::color::ColorFormat;
 use gpumat::demo::Scene;
-use gpumat::{ColorFormat, Device, HistogramAxis, HostMat, Mat, MatRef, Rect};
+use gpumat::histogram::HistogramAxis;
+use gpumat::{Device, HostMat, Mat, MatRef, Rect};
 
 const BALL_RADIUS: usize = 14;
 /// Half the side of the square in which the ball is looked for.

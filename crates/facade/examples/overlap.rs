@@ -63,14 +63,14 @@ fn main() -> Result<()> {
             let Slot { cameras, pair: [left, right], disparity, picture, screen } =
                 &mut slots[frame % IN_FLIGHT];
             // A program would show the slot's previous frame here. That waits for nothing newer.
-            screen.view()?;
+            screen.as_view()?;
             if uploads {
                 upload.upload_into(&cameras[0], left)?;
                 upload.upload_into(&cameras[1], right)?;
             }
             if computes {
                 sgm.compute_into(compute, left, right, disparity)?;
-                compute.color_disparity_into(disparity, gpumat::ChannelOrder::Rgb, picture)?;
+                compute.color_disparity_into(disparity, picture)?;
             }
             if downloads {
                 download.download_into(picture, screen)?;

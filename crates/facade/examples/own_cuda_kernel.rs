@@ -5,7 +5,7 @@
 use anyhow::{Result, ensure};
 use cudarc::driver::{CudaContext, DevicePtr, result};
 use gpumat::interop::{Cuda, NativeMat};
-use gpumat::{BackendKind, ChannelOrder, Device, HostMat, Layout, Mat, Pixel, Size};
+use gpumat::{BackendKind, Device, HostMat, Layout, Mat, Pixel, Size};
 
 /// `dst[i] = 255 - src[i]`, for one block's worth of bytes.
 const INVERT: &std::ffi::CStr = c"
@@ -52,7 +52,7 @@ fn main() -> Result<()> {
     // SAFETY: the buffer holds the layout, is idle, and is dropped after the matrix.
     let mut grey: Mat<u8> = unsafe { device.wrap(Cuda, native) }?;
     let colors = stream.upload(&HostMat::from_fn(size, |x, _| [x as u8; 3])?)?;
-    stream.to_grey_into(&colors, ChannelOrder::Rgb, &mut grey)?;
+    stream.to_gray_into(&colors, &mut grey)?;
 
     let mut inverted = stream.zeros::<u8>(size)?;
     stream.with_native(Cuda, [&grey], [&mut inverted], |cuda, [mut src], [mut dst]| {

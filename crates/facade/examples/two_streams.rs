@@ -37,7 +37,7 @@ impl Worker {
         stream.upload_into(&frame.left, left)?;
         stream.upload_into(&frame.right, right)?;
         sgm.compute_into(stream, left, right, disparity)?;
-        stream.disparity_to_pixels_into(disparity, f32::NAN, pixels)?;
+        stream.disparity_to_pixels_into(disparity, pixels)?;
         stream.download_into(pixels, result)
     }
 }
@@ -50,7 +50,7 @@ fn main() -> Result<()> {
     for frame in 0..FRAMES {
         workers[(frame + 1) % 2].start(&scene)?;
         // This waits for the one frame, while the next is on its way.
-        let result = workers[frame % 2].result.view()?;
+        let result = workers[frame % 2].result.as_view()?;
         valid = result.rows().flatten().filter(|pixels| !pixels.is_nan()).count();
     }
     let rate = FRAMES as f64 / start.elapsed().as_secs_f64();

@@ -33,7 +33,8 @@ impl Stream {
     /// size, and is grey, RGB or RGBA of u8. `max_depth` may be infinite.
     ///
     /// ```
-    /// use gpumat::{Device, HostMat, Point};
+    /// use gpumat::stereo::Point;
+    /// use gpumat::{Device, HostMat};
     ///
     /// let stream = Device::best()?.stream()?;
     /// let points = HostMat::from_pixels(vec![[f32::NAN; 3], [0.5, 0.25, 2.0]], (2, 1))?;

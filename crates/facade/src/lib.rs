@@ -18,61 +18,37 @@
 //! A [`Device`] opens [`Stream`]s, and a stream runs operations on [`Mat`]rices. An operation
 //! `name` returns a new matrix, and `name_into` writes into a matrix or view that you give it.
 
+pub mod camera;
+pub mod color;
 pub mod demo;
+pub mod dft;
+pub mod geometry;
+pub mod histogram;
 pub mod interop;
+pub mod stereo;
 
 mod backends;
 mod cloud;
-mod color;
 mod device;
-mod dft;
 mod event;
-mod geometry;
-mod histogram;
 mod matrix;
 mod pinned;
 mod pipeline;
-mod shaped;
-mod stereo;
 mod stream;
 
-pub use cloud::PointCloud;
 pub use device::Device;
-pub use dft::{Convolver, ConvolverParams, DftPlan, Shift};
 pub use event::Event;
-pub use gpumat_core::Border;
-pub use gpumat_core::camera::{Calibration, Camera, Lens, Rectification, RectifiedPair, StereoRig};
-pub use gpumat_core::cloud::Point;
-pub use gpumat_core::color::{
-    ChannelOrder, ColorFormat, Fit, Frame, InputMapping, MeanShiftParams, NetworkInput, YuvEncoding,
-};
-pub use gpumat_core::dft::{
-    DftEngine, DftKind, DftParams, DftScaling, MAX_DFT_LENGTH, next_fast_length,
-};
-pub use gpumat_core::geometry::{
-    Alignment, Interpolation, Map, RemapParams, ResizeFilter, ResizeParams, Transform,
-};
-pub use gpumat_core::histogram::HistogramAxis;
 pub use gpumat_core::matrix::{Flip, PixelValue};
-pub use gpumat_core::stereo::PairFault;
-pub use gpumat_core::stereo::belief::{BpParams, CsbpParams, MessageType};
-pub use gpumat_core::stereo::{BilateralParams, BmParams, BmPrefilter, ColorMap, Palette};
-pub use gpumat_core::stereo::{
-    Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SgmParams, SgmPaths, SpeckleParams,
-};
 pub use gpumat_core::{
-    AsHostView, AsHostViewMut, AsMat, AsMatMut, BackendKind, Complex, Depth, DeviceClass,
+    AsHostView, AsHostViewMut, AsMat, AsMatMut, BackendKind, Border, Complex, Depth, DeviceClass,
     DeviceInfo, Dyn, Element, Error, HostMat, HostMemory, HostView, HostViewMut, Layout,
     MAX_ROW_BYTES, MAX_ROWS, Margins, Mat, MatRef, MatView, MatViewMut, MemoryInfo, Pixel,
     PixelType, Rect, Result, Scalar, Size, f16, with_scalar,
 };
 pub use matrix::Lut;
 pub use pinned::{Pinned, PinnedMat};
-pub use pipeline::{MatcherNeeds, PipelineParams, Rectifier, StereoFrame, StereoPipeline};
-pub use stereo::Survey;
-pub use stereo::{Bm, Score, significant_bits};
-pub use stereo::{Bp, Csbp};
-pub use stereo::{DenseDisparity, DenseParams, Sgm, StereoMatcher};
+#[doc(no_inline)]
+pub use stereo::{DenseParams, Disparity, Sgm, SgmParams};
 pub use stream::Stream;
 
 #[cfg(doctest)]

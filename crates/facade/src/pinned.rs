@@ -8,7 +8,7 @@ use crate::Device;
 /// A matrix in page-locked host memory, with no gaps between its rows.
 ///
 /// `Stream::upload_into` and `download_into` return at once with it, and the transfer overlaps with
-/// other streams' kernels. [`Pinned::view`] and [`Pinned::view_mut`] wait for the transfers that they
+/// other streams' kernels. [`Pinned::as_view`] and [`Pinned::as_view_mut`] wait for the transfers that they
 /// conflict with, and so does dropping it, so no program sees a transfer half done.
 ///
 /// ```
@@ -17,10 +17,10 @@ use crate::Device;
 /// let device = Device::best()?;
 /// let stream = device.stream()?;
 /// let mut frame = device.pinned::<u8>((640, 480), HostMemory::PageLocked)?;
-/// frame.view_mut()?.rows_mut().for_each(|row| row.fill(7));
+/// frame.as_view_mut()?.rows_mut().for_each(|row| row.fill(7));
 /// let on_device = stream.upload(&frame)?;
 /// stream.download_into(&on_device, &mut frame)?;
-/// assert!(frame.view()?.rows().flatten().all(|&pixel| pixel == 7));
+/// assert!(frame.as_view()?.rows().flatten().all(|&pixel| pixel == 7));
 /// # Ok::<(), gpumat::Error>(())
 /// ```
 pub type PinnedMat<P = gpumat_core::Dyn> = Pinned<Mat<P>>;
@@ -45,7 +45,7 @@ impl Device {
     }
 
     /// [`Self::pinned`] with a type that is given at run time.
-    pub fn pinned_of_type(
+    pub fn pinned_dyn(
         &self,
         size: impl Into<Size>,
         pixel_type: PixelType,
@@ -78,7 +78,7 @@ impl<M: AsMat> Pinned<M> {
     gpumat_core::shape_queries!();
 
     /// Waits for queued work that writes it, and gives its pixels.
-    pub fn view(&self) -> Result<HostView<'_, M::Element>> {
+    pub fn as_view(&self) -> Result<HostView<'_, M::Element>> {
         HostView::from_bytes(
             self.device.backend.pinned_bytes(self.mat.as_mat().raw())?,
             *self.layout(),
@@ -86,7 +86,7 @@ impl<M: AsMat> Pinned<M> {
     }
 
     /// A rectangle of it, to upload.
-    pub fn region(&self, rect: Rect) -> Result<Pinned<MatView<'_, M::Element>>> {
+    pub fn view(&self, rect: Rect) -> Result<Pinned<MatView<'_, M::Element>>> {
         Ok(Pinned {
             mat: self.mat.as_mat().view(rect)?,
             kind: self.kind,
@@ -103,7 +103,7 @@ impl<M: AsMat> Pinned<M> {
     pub fn try_clone(&self) -> Result<PinnedMat<M::Element>> {
         let mut copy =
             self.device.pinned_with(Layout::packed(self.size(), self.pixel_type())?, self.kind)?;
-        let (from, mut to) = (self.view()?, copy.view_mut()?);
+        let (from, mut to) = (self.as_view()?, copy.as_view_mut()?);
         (0..self.height()).for_each(|y| to.row_bytes_mut(y).copy_from_slice(from.row_bytes(y)));
         Ok(copy)
     }
@@ -118,7 +118,7 @@ impl<M: AsMat> Pinned<M> {
 
 impl<M: AsMatMut> Pinned<M> {
     /// Waits for all queued work that uses it, and gives its pixels for writing.
-    pub fn view_mut(&mut self) -> Result<HostViewMut<'_, M::Element>> {
+    pub fn as_view_mut(&mut self) -> Result<HostViewMut<'_, M::Element>> {
         let layout = *self.layout();
         HostViewMut::from_bytes(
             self.device.backend.pinned_bytes_mut(self.mat.as_mat_mut().raw_mut())?,
@@ -127,7 +127,7 @@ impl<M: AsMatMut> Pinned<M> {
     }
 
     /// A rectangle of it, to download into.
-    pub fn region_mut(&mut self, rect: Rect) -> Result<Pinned<MatViewMut<'_, M::Element>>> {
+    pub fn view_mut(&mut self, rect: Rect) -> Result<Pinned<MatViewMut<'_, M::Element>>> {
         Ok(Pinned {
             mat: self.mat.as_mat_mut().view_mut(rect)?,
             kind: self.kind,
@@ -145,7 +145,7 @@ impl<M: AsMat> AsHostView for Pinned<M> {
     type Element = M::Element;
 
     fn as_host_view(&self) -> Result<HostView<'_, M::Element>> {
-        self.view()
+        self.as_view()
     }
 
     fn as_pinned(&self) -> Option<&RawMat> {
@@ -155,7 +155,7 @@ impl<M: AsMat> AsHostView for Pinned<M> {
 
 impl<M: AsMatMut> AsHostViewMut for Pinned<M> {
     fn as_host_view_mut(&mut self) -> Result<HostViewMut<'_, M::Element>> {
-        self.view_mut()
+        self.as_view_mut()
     }
 
     fn as_pinned_mut(&mut self) -> Option<&mut RawMat> {

@@ -62,7 +62,7 @@ impl Stream {
 
     /// Waits for a matrix's pixels, and copies them into a new host matrix.
     pub fn download<P: Element>(&self, src: &MatRef<P>) -> Result<HostMat<P>> {
-        let mut dst = HostMat::zeros_of_type(src.size(), src.pixel_type())?;
+        let mut dst = HostMat::zeros_dyn(src.size(), src.pixel_type())?;
         self.download_into(src, &mut dst)?;
         Ok(dst)
     }

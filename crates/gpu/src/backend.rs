@@ -2,7 +2,8 @@ use std::sync::{Arc, OnceLock};
 
 use gpumat_core::backend::{Backend, BackendStream, Buffer};
 use gpumat_core::interop::Erased;
-use gpumat_core::{DeviceInfo, HostMemory, MemoryInfo, RawMat, Result};
+use gpumat_core::stereo::Matching;
+use gpumat_core::{DeviceInfo, HostMemory, MemoryInfo, RawMat, Result, Size};
 use gpumat_kernels::Module;
 
 use crate::driver::{Driver, Foreign, Handle, Limits};
@@ -70,6 +71,10 @@ impl Backend for GpuBackend {
     fn release_pooled_memory(&self) {
         self.pool.release();
         self.staging.release();
+    }
+
+    fn scratch_bytes(&self, matching: Matching<'_>, size: Size) -> u64 {
+        crate::stereo::scratch_bytes(&self.limits, matching, size)
     }
 
     fn stream(self: Arc<Self>) -> Result<Box<dyn BackendStream>> {

@@ -89,7 +89,7 @@ pub(crate) fn allocate(size: Size, pixel_type: PixelType) -> Result<HostMat, Cau
         let limit = format!("{MAX_IMAGE_PIXELS} pixels and {} GiB", MAX_IMAGE_BYTES >> 30);
         return Err(format!("it is {size} of {pixel_type}, but the limit is {limit}").into());
     }
-    Ok(HostMat::zeros_of_type(size, pixel_type)?)
+    Ok(HostMat::zeros_dyn(size, pixel_type)?)
 }
 
 fn explain(error: ImageError) -> Cause {

@@ -64,7 +64,7 @@ pub(crate) fn decode(mut reader: impl Read + Seek) -> Result<HostMat, Cause> {
 fn from_fortran_order(stored: &HostMat, element_bytes: usize) -> Result<HostMat, Cause> {
     let Size { width, height } = stored.size();
     let channels = stored.pixel_type().bytes() / element_bytes;
-    let mut mat = HostMat::zeros_of_type(stored.size(), stored.pixel_type())?;
+    let mut mat = HostMat::zeros_dyn(stored.size(), stored.pixel_type())?;
     for (index, element) in mat.bytes_mut().chunks_exact_mut(element_bytes).enumerate() {
         let (pixel, channel) = (index / channels, index % channels);
         let from = (channel * width + pixel % width) * height + pixel / width;

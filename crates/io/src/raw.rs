@@ -22,7 +22,7 @@ pub(crate) fn read_pixels(
         let promise = format!("{size} of {pixel_type} takes {needed} bytes");
         return Err(format!("the file is cut short: {promise}, but it has {found}").into());
     }
-    let mut mat = HostMat::zeros_of_type(size, pixel_type)?;
+    let mut mat = HostMat::zeros_dyn(size, pixel_type)?;
     reader.read_exact(mat.bytes_mut())?;
     if big_endian != HOST_IS_BIG_ENDIAN {
         mat.bytes_mut().chunks_exact_mut(pixel_type.depth().bytes()).for_each(<[u8]>::reverse);

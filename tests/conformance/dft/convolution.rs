@@ -1,4 +1,5 @@
-use gpumat::{Border, Convolver, ConvolverParams, Pixel, Size};
+use gpumat::dft::{Convolver, ConvolverParams};
+use gpumat::{Border, Pixel, Size};
 use gpumat_tests::{Guarded, assert_refused, stream};
 
 use super::{assert_close, oracle, signal};

@@ -6,7 +6,8 @@ mod transforms;
 
 use std::fmt::Display;
 
-use gpumat::{BackendKind, Complex, DftEngine, DftKind, DftParams, DftPlan, Element, HostMat};
+use gpumat::dft::{DftEngine, DftKind, DftParams, DftPlan};
+use gpumat::{BackendKind, Complex, Element, HostMat};
 use gpumat::{Pixel, PixelType, Size, Stream};
 use gpumat_tests::oracle::dft::{self as oracle, Value};
 use gpumat_tests::{Guarded, assert_same, noise_of_type};

@@ -1,6 +1,7 @@
 use std::thread;
 
-use gpumat::{BackendKind, Complex, DftEngine, DftKind, DftParams, DftPlan, MAX_DFT_LENGTH, Size};
+use gpumat::dft::{DftEngine, DftKind, DftParams, DftPlan, MAX_DFT_LENGTH};
+use gpumat::{BackendKind, Complex, Size};
 use gpumat_tests::{assert_refused, open_device, stream};
 
 use super::{Case, KINDS, assert_close, engines, own_engine, own_params};
@@ -9,9 +10,9 @@ use super::{Case, KINDS, assert_close, engines, own_engine, own_params};
 fn the_next_fast_length_is_the_least_with_small_factors() {
     let is_fast = |length: usize| 30_u128.pow(20).is_multiple_of(length as u128);
     for length in 0..5000 {
-        assert_eq!(Some(gpumat::next_fast_length(length)), (length..).find(|&it| is_fast(it)));
+        assert_eq!(Some(gpumat::dft::next_fast_length(length)), (length..).find(|&it| is_fast(it)));
     }
-    assert_eq!(gpumat::next_fast_length(usize::MAX), usize::MAX);
+    assert_eq!(gpumat::dft::next_fast_length(usize::MAX), usize::MAX);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-use gpumat::{HostMat, Shift};
+use gpumat::HostMat;
+use gpumat::dft::Shift;
 use gpumat_tests::{assert_refused, stream};
 
 use super::signal;

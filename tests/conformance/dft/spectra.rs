@@ -1,4 +1,5 @@
-use gpumat::{Complex, DftKind, DftParams, HostMat, Pixel, PixelType, Size};
+use gpumat::dft::{DftKind, DftParams};
+use gpumat::{Complex, HostMat, Pixel, PixelType, Size};
 use gpumat_tests::{AWKWARD_SIZES, Guarded, assert_refused, assert_same, noise, stream};
 
 use super::{assert_close, oracle, own_params, signal, signal_of_type};
@@ -49,11 +50,12 @@ fn check_centring<P: Pixel>(size: Size, rows: bool) {
     let expected = HostMat::from_fn(size, |x, y| {
         values.get(from(x, size.width), if rows { y } else { from(y, size.height) }).unwrap()
     });
+    let params = DftParams { rows, ..Default::default() };
     let centred =
-        stream.center_spectrum(&Guarded::holding(&stream, &values, 1).view(), rows).unwrap();
+        stream.center_spectrum(&Guarded::holding(&stream, &values, 1).view(), &params).unwrap();
     assert_same(&stream.download(&centred).unwrap(), &expected.unwrap(), size);
     let mut back = Guarded::<P>::output(&stream, size, P::TYPE, 2);
-    stream.uncenter_spectrum_into(&centred, rows, &mut back.view_mut()).unwrap();
+    stream.uncenter_spectrum_into(&centred, &params, &mut back.view_mut()).unwrap();
     assert_same(&back.finish(&stream), &values, size);
 }
 
@@ -74,7 +76,8 @@ fn a_half_spectrum_stands_for_the_whole() {
         let values = signal_of_type(size, f32::TYPE, 5);
         let params = DftParams { rows, ..own_params(&stream) };
         let half = stream.dft(&stream.upload(&values).unwrap(), &params).unwrap();
-        let whole = stream.download(&stream.full_spectrum(&half, size.0, rows).unwrap()).unwrap();
+        let whole =
+            stream.download(&stream.full_spectrum(&half, size.0, &params).unwrap()).unwrap();
         assert_close(
             whole,
             &oracle::dft(&values, DftKind::Forward, size.into(), rows),
@@ -90,12 +93,12 @@ fn empty_matrices_stay_empty_and_wrong_ones_are_refused() {
         [0, 3, 4].map(|width| stream.zeros::<Complex<f32>>((width, 2)).unwrap());
     assert!(stream.multiply_spectra(&empty, &empty).unwrap().is_empty());
     assert!(stream.magnitude(&empty).unwrap().is_empty());
-    assert!(stream.center_spectrum(&empty, false).unwrap().is_empty());
+    assert!(stream.center_spectrum(&empty, &DftParams::default()).unwrap().is_empty());
     assert_refused(stream.multiply_spectra(&small, &large), &["b", "4x2", "3x2"]);
     assert_refused(stream.phase(&stream.zeros::<f32>((3, 2)).unwrap()), &["src", "f32c1"]);
-    assert_refused(stream.full_spectrum(&small, 6, false), &["half", "3x2", "4x2"]);
+    assert_refused(stream.full_spectrum(&small, 6, &DftParams::default()), &["half", "3x2", "4x2"]);
     assert_refused(
-        stream.center_spectrum(&stream.zeros::<u8>((3, 2)).unwrap(), false),
+        stream.center_spectrum(&stream.zeros::<u8>((3, 2)).unwrap(), &DftParams::default()),
         &["src", "u8c1"],
     );
 }

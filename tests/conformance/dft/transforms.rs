@@ -1,4 +1,5 @@
-use gpumat::{Complex, DftKind, DftParams, DftScaling, HostMat, Mat, Pixel, Size};
+use gpumat::dft::{DftKind, DftParams, DftScaling};
+use gpumat::{Complex, HostMat, Mat, Pixel, Size};
 use gpumat_tests::{assert_same, stream};
 
 use super::{Case, KINDS, assert_close, engines, oracle, own_params, signal};

@@ -1,4 +1,5 @@
-use gpumat::{ColorFormat, Dyn, Frame, HostMat, Size, YuvEncoding};
+use gpumat::color::{ColorFormat, Frame, YuvEncoding};
+use gpumat::{Dyn, HostMat, Size};
 use gpumat_tests::{
     AWKWARD_SIZES, Guarded, assert_refused, assert_same, noise, oracle, stream, widths_and_offsets,
 };
@@ -10,7 +11,7 @@ fn check(source: Source, targets: &[ColorFormat], size: Size, offsets: [usize; 2
     let sample = Sample::new(&stream, source, size, offsets[0]);
     let size = sample.rgba.size();
     for &to in targets {
-        let mut expected = HostMat::<Dyn>::zeros_of_type(size, to.pixel_type()).unwrap();
+        let mut expected = HostMat::<Dyn>::zeros_dyn(size, to.pixel_type()).unwrap();
         let pixels = sample.rgba.pixels().iter();
         let bytes: Vec<_> = pixels.flat_map(|&color| oracle::color::encode(color, to)).collect();
         let unchanged = source == Source::Color(to);

@@ -1,4 +1,5 @@
-use gpumat::{DeviceClass, HostMat, MeanShiftParams, Rect, Size};
+use gpumat::color::MeanShiftParams;
+use gpumat::{DeviceClass, HostMat, Rect, Size};
 use gpumat_tests::{
     AWKWARD_SIZES, Guarded, assert_refused, assert_same, data_folder, device, noise, oracle,
     stream, widths_and_offsets,

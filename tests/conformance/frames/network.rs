@@ -1,4 +1,5 @@
-use gpumat::{ChannelOrder, Fit, NetworkInput, Rect, Scalar, Size, YuvEncoding, f16};
+use gpumat::color::{ChannelOrder, Fit, NetworkInput, YuvEncoding};
+use gpumat::{Rect, Scalar, Size, f16};
 use gpumat_tests::{Guarded, assert_refused, assert_same, oracle, stream};
 
 use super::sample::{Sample, Source, sources};

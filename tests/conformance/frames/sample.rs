@@ -1,4 +1,5 @@
-use gpumat::{ColorFormat, Depth, Dyn, Frame, HostMat, PixelType, Size, Stream, YuvEncoding};
+use gpumat::color::{ColorFormat, Frame, YuvEncoding};
+use gpumat::{Depth, Dyn, HostMat, PixelType, Size, Stream};
 use gpumat_tests::{Guarded, noise_of_type, oracle};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,5 @@
-use gpumat::Interpolation::Linear;
-use gpumat::{Map, ResizeFilter, ResizeParams, Transform};
+use gpumat::geometry::Interpolation::Linear;
+use gpumat::geometry::{Map, ResizeFilter, ResizeParams, Transform};
 use gpumat_tests::{assert_refused, stream};
 
 #[test]

@@ -1,7 +1,8 @@
 use std::thread;
 
-use gpumat::Interpolation::{Cubic, Linear, Nearest};
-use gpumat::{Border, HostMat, Interpolation, Map, Pixel, RemapParams, Size, Stream};
+use gpumat::geometry::Interpolation::{Cubic, Linear, Nearest};
+use gpumat::geometry::{Interpolation, Map, RemapParams};
+use gpumat::{Border, HostMat, Pixel, Size, Stream};
 use gpumat_tests::oracle::geometry::{self as oracle, Image};
 use gpumat_tests::{Guarded, assert_same, noise, stream, widths_and_offsets};
 

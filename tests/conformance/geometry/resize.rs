@@ -1,7 +1,8 @@
-use gpumat::ResizeFilter::{AntialiasedCubic, AntialiasedLinear, Area, Cubic, Linear, Nearest};
-use gpumat::{
-    Alignment, Depth, HostMat, Pixel, PixelType, Rect, ResizeFilter, ResizeParams, Size, Stream,
+use gpumat::geometry::ResizeFilter::{
+    AntialiasedCubic, AntialiasedLinear, Area, Cubic, Linear, Nearest,
 };
+use gpumat::geometry::{Alignment, ResizeFilter, ResizeParams};
+use gpumat::{Depth, HostMat, Pixel, PixelType, Rect, Size, Stream};
 use gpumat_tests::oracle::geometry::{self as oracle, Image};
 use gpumat_tests::{assert_same, noise, stream, widths_and_offsets};
 

@@ -1,5 +1,6 @@
-use gpumat::Interpolation::Linear;
-use gpumat::{Border, HostMat, RemapParams, Size, Transform};
+use gpumat::geometry::Interpolation::Linear;
+use gpumat::geometry::{RemapParams, Transform};
+use gpumat::{Border, HostMat, Size};
 use gpumat_tests::oracle::geometry::{self as oracle, Image};
 use gpumat_tests::stream;
 

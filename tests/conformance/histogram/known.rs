@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::thread;
 
-use gpumat::{HistogramAxis, HostMat, Mat, Pixel, Rect, Stream};
+use gpumat::histogram::HistogramAxis;
+use gpumat::{HostMat, Mat, Pixel, Rect, Stream};
 use gpumat_tests::stream;
 
 fn row<P: Pixel>(stream: &Stream, values: &[P]) -> Mat<P> {

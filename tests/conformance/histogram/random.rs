@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use gpumat::{Depth, Dyn, HistogramAxis, HostMat, Pixel, PixelType, Scalar, Size, with_scalar};
+use gpumat::histogram::HistogramAxis;
+use gpumat::{Depth, Dyn, HostMat, Pixel, PixelType, Scalar, Size, with_scalar};
 use gpumat_tests::{
     AWKWARD_SIZES, Guarded, assert_same, noise, noise_of_type, oracle, stream, widths_and_offsets,
 };

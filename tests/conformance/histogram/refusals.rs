@@ -1,4 +1,4 @@
-use gpumat::HistogramAxis;
+use gpumat::histogram::HistogramAxis;
 use gpumat_tests::{assert_refused, stream};
 
 #[test]

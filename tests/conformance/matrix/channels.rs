@@ -61,10 +61,10 @@ fn planes_can_be_merged_in_another_order_and_repeated() {
 #[test]
 fn wrong_planes_are_refused() {
     let stream = stream();
-    let zeros = |size, depth, channels| stream.zeros_of_type(size, typed(depth, channels)).unwrap();
+    let zeros = |size, depth, channels| stream.zeros_dyn(size, typed(depth, channels)).unwrap();
     let (mut plane, pair) = (zeros((4, 3), Depth::U8, 1), zeros((4, 3), Depth::U8, 2));
-    assert_refused(stream.merge_slice(&[] as &[&MatRef]), &["merge", "planes", "0"]);
-    assert_refused(stream.merge_slice(&[&*plane; 513]), &["planes", "513", "512"]);
+    assert_refused(stream.merge_dyn(&[] as &[&MatRef]), &["merge", "planes", "0"]);
+    assert_refused(stream.merge_dyn(&[&*plane; 513]), &["planes", "513", "512"]);
     assert_refused(stream.merge([&plane, &pair]), &["plane", "u8c2", "u8c1"]);
     assert_refused(stream.merge([&plane, &zeros((4, 3), Depth::I8, 1)]), &["plane", "i8c1"]);
     assert_refused(stream.merge([&plane, &zeros((3, 3), Depth::U8, 1)]), &["plane", "3x3", "4x3"]);

@@ -70,10 +70,7 @@ fn check(stream: &Stream, case: Case, depth: Depth, (scale, offset): (f64, f64))
     };
     if needs_f64 && !device().info().has_f64 {
         let src = stream.upload(&src).unwrap();
-        return assert_refused(
-            stream.convert_to_depth(&src, depth, scale, offset),
-            &["convert", "f64"],
-        );
+        return assert_refused(stream.convert_dyn(&src, depth, scale, offset), &["convert", "f64"]);
     }
     let expected = with_one_nan(oracle::convert(&src, depth, scale, offset));
     let found = case

@@ -78,7 +78,7 @@ fn new_matrices_hold_their_value() {
         bytemuck::bytes_of(&[[1.5_f32, -0.0]; 6])
     );
     for (value, expected) in [(2.5, 2), (-1e9, i16::MIN), (f64::NAN, 0), (258.0, 258)] {
-        let many = stream.filled_of_type((3, 2), PixelType::new(Depth::I16, 40).unwrap(), value);
+        let many = stream.filled_dyn((3, 2), PixelType::new(Depth::I16, 40).unwrap(), value);
         assert_eq!(
             stream.download(&many.unwrap()).unwrap().values::<i16>().unwrap(),
             [expected; 240]

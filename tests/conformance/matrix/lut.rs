@@ -17,7 +17,7 @@ fn look_up_equals_the_oracle_also_in_place() {
                 |src, dst| {
                     if case.size.width % 3 == 2 {
                         stream.copy_into(src, dst)?;
-                        return stream.look_up_in_place(&lut, dst);
+                        return stream.look_up_in_place(dst, &lut);
                     }
                     stream.look_up_into(src, &lut, dst)
                 },
@@ -47,7 +47,7 @@ fn two_tables_on_two_threads_stay_apart() {
         let lut = Lut::new(&stream, &stream.filled((256, 1), entry).unwrap()).unwrap();
         let mut image = stream.zeros::<u8>((64, 8)).unwrap();
         for _ in 0..200 {
-            stream.look_up_in_place(&lut, &mut image).unwrap();
+            stream.look_up_in_place(&mut image, &lut).unwrap();
             assert_eq!(stream.download(&image).unwrap().pixels(), [entry; 512]);
         }
     };

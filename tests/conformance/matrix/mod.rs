@@ -103,8 +103,7 @@ fn check_packed(
     run: impl Fn(&MatRef, &mut MatRef) -> Result<()>,
 ) {
     let packed = |like: &HostMat| {
-        let row =
-            stream.filled_of_type((like.size().area() + 1, 1), like.pixel_type(), 99).unwrap();
+        let row = stream.filled_dyn((like.size().area() + 1, 1), like.pixel_type(), 99).unwrap();
         (row, Rect::new(1, 0, like.size().area(), 1))
     };
     let ((mut input, input_part), (mut output, output_part)) = (packed(src), packed(expected));

@@ -1,4 +1,5 @@
-use gpumat::{BackendKind, Depth, Device, DeviceClass, Error, PixelType, Sgm, SgmParams, SgmPaths};
+use gpumat::stereo::{Sgm, SgmParams, SgmPaths};
+use gpumat::{BackendKind, Depth, Device, DeviceClass, Error, PixelType};
 use gpumat_tests::{assert_refused, assert_same, device, noise, open_device, stream};
 
 #[test]
@@ -59,7 +60,7 @@ fn too_little_memory_is_an_error_after_which_all_works() {
     let huge = stream.zeros::<u8>((1 << 30, 1 << 16));
     assert!(matches!(huge, Err(Error::OutOfMemory { bytes, .. }) if bytes == 1 << 46), "{huge:?}");
     let widest = PixelType::new(Depth::F64, 512).unwrap();
-    assert_refused(stream.zeros_of_type((usize::MAX, usize::MAX), widest), &["size", "at most"]);
+    assert_refused(stream.zeros_dyn((usize::MAX, usize::MAX), widest), &["size", "at most"]);
 
     let pixels = noise::<u8>((64, 32), 1);
     let image = stream.upload(&pixels).unwrap();

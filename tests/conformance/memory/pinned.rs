@@ -6,12 +6,12 @@ const LARGE: (usize, usize) = (2001, 2000);
 
 fn filled(device: &Device, kind: HostMemory, value: u8) -> PinnedMat<u8> {
     let mut mat = device.pinned(LARGE, kind).unwrap();
-    mat.view_mut().unwrap().rows_mut().for_each(|row| row.fill(value));
+    mat.as_view_mut().unwrap().rows_mut().for_each(|row| row.fill(value));
     mat
 }
 
 fn holds_only(mat: &PinnedMat<u8>, value: u8) -> bool {
-    mat.view().unwrap().bytes().iter().all(|&it| it == value)
+    mat.as_view().unwrap().bytes().iter().all(|&it| it == value)
 }
 
 #[test]
@@ -20,7 +20,7 @@ fn writing_dropping_or_forgetting_a_source_in_flight_changes_nothing() {
     for kind in [HostMemory::PageLocked, HostMemory::WriteCombined] {
         let mut source = filled(device(), kind, 1);
         let ones = stream.upload(&source).unwrap();
-        source.view_mut().unwrap().rows_mut().for_each(|row| row.fill(2));
+        source.as_view_mut().unwrap().rows_mut().for_each(|row| row.fill(2));
         let twos = stream.upload(&source).unwrap();
         if kind == HostMemory::PageLocked {
             drop(source)
@@ -41,7 +41,7 @@ fn reading_a_target_waits_for_its_download() {
     assert!(holds_only(&target, 0));
     stream.download_into(&stream.upload(&pixels).unwrap(), &mut target).unwrap();
     let passed_on = other.upload(&target).unwrap();
-    assert_same(&target.view().unwrap().to_host_mat().unwrap(), &pixels, "the target");
+    assert_same(&target.as_view().unwrap().to_host_mat().unwrap(), &pixels, "the target");
     assert_same(&other.download(&passed_on).unwrap(), &pixels, "uploaded from the target");
 }
 
@@ -51,11 +51,11 @@ fn regions_transfer_and_leave_the_rest() {
     let mut mat = device().pinned::<[u8; 3]>((9, 5), HostMemory::PageLocked).unwrap();
     let (pixels, rect) = (noise::<[u8; 3]>((4, 3), 1), Rect::new(3, 1, 4, 3));
     stream
-        .download_into(&stream.upload(&pixels).unwrap(), &mut mat.region_mut(rect).unwrap())
+        .download_into(&stream.upload(&pixels).unwrap(), &mut mat.view_mut(rect).unwrap())
         .unwrap();
-    let again = stream.upload(&mat.region(rect).unwrap()).unwrap();
+    let again = stream.upload(&mat.view(rect).unwrap()).unwrap();
     assert_same(&stream.download(&again).unwrap(), &pixels, "the region");
-    let lit = mat.view().unwrap().rows().flatten().filter(|&&pixel| pixel != [0; 3]).count();
+    let lit = mat.as_view().unwrap().rows().flatten().filter(|&&pixel| pixel != [0; 3]).count();
     assert_eq!(lit, 12);
     assert_refused(stream.download_into(&again, &mut mat), &["dst", "9x5", "4x3"]);
 }
@@ -64,7 +64,7 @@ fn regions_transfer_and_leave_the_rest() {
 fn a_clone_has_pixels_of_its_own_and_serves_any_device() {
     let mut original = filled(device(), HostMemory::PageLocked, 4);
     let clone = original.try_clone().unwrap();
-    original.view_mut().unwrap().rows_mut().for_each(|row| row.fill(5));
+    original.as_view_mut().unwrap().rows_mut().for_each(|row| row.fill(5));
     assert!(holds_only(&clone, 4) && clone.is_continuous());
     let elsewhere = open_device().stream().unwrap();
     elsewhere.download_into(&elsewhere.upload(&clone).unwrap(), &mut original).unwrap();
@@ -84,6 +84,6 @@ fn zero_copy_memory_is_a_device_matrix_where_the_device_maps_it() {
     let [mut src, mut dst] = [6, 0].map(|value| filled(device(), HostMemory::ZeroCopy, value));
     let stream = stream();
     stream.copy_into(src.as_device().unwrap(), dst.as_device_mut().unwrap()).unwrap();
-    src.view_mut().unwrap().rows_mut().for_each(|row| row.fill(7));
+    src.as_view_mut().unwrap().rows_mut().for_each(|row| row.fill(7));
     assert!(holds_only(&dst, 6));
 }

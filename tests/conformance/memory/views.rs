@@ -110,7 +110,7 @@ fn reshaping_keeps_the_values_in_order() {
 #[test]
 fn types_move_between_compile_time_and_run_time() {
     let stream = stream();
-    let mat = stream.zeros_of_type((3, 2), PixelType::new(Depth::F32, 2).unwrap()).unwrap();
+    let mat = stream.zeros_dyn((3, 2), PixelType::new(Depth::F32, 2).unwrap()).unwrap();
     assert_refused(mat.as_view().into_typed::<[f32; 3]>(), &["f32c2", "f32c3"]);
     let complex = mat.into_typed::<Complex<f32>>().unwrap();
     assert_eq!(complex.into_dyn().pixel_type(), PixelType::COMPLEX);
@@ -138,6 +138,6 @@ fn ensuring_a_size_keeps_a_matrix_that_has_it() {
     stream.ensure_size(&mut mat, (2, 1)).unwrap();
     assert_eq!(values(&stream, &mat), [0, 0]);
     let mut mat = mat.into_dyn();
-    stream.ensure_size_and_type(&mut mat, (2, 1), PixelType::COMPLEX).unwrap();
+    stream.ensure_size_dyn(&mut mat, (2, 1), PixelType::COMPLEX).unwrap();
     assert_eq!(mat.pixel_type(), PixelType::COMPLEX);
 }

@@ -1,6 +1,7 @@
 //! The disparity bilateral filter.
 
-use gpumat::{BilateralParams, Disparity, DisparityScale, HostMat, INVALID_DISPARITY, Pixel, Size};
+use gpumat::stereo::{BilateralParams, Disparity, DisparityScale, INVALID_DISPARITY};
+use gpumat::{HostMat, Pixel, Size};
 use gpumat_tests::{
     AWKWARD_SIZES, Guarded, assert_refused, assert_same, check_property, data_folder, noise,
     oracle, stream, widths_and_offsets,

@@ -1,9 +1,7 @@
 //! Block matching.
 
-use gpumat::{
-    Bm, BmParams, BmPrefilter, Device, DeviceClass, Disparity, HostMat, INVALID_DISPARITY, Rect,
-    SgmParams, Size,
-};
+use gpumat::stereo::{Bm, BmParams, BmPrefilter, Disparity, INVALID_DISPARITY, SgmParams};
+use gpumat::{Device, DeviceClass, HostMat, Rect, Size};
 use gpumat_tests::{
     AWKWARD_SIZES, assert_refused, assert_same, check_property, data_folder, device, noise, oracle,
     stream, widths_and_offsets,

@@ -1,9 +1,10 @@
 //! The dense chain, and the mask of measured pixels.
 
-use gpumat::{
-    DenseParams, Disparity, DisparityScale, HostMat, INVALID_DISPARITY, MedianParams, Pixel,
-    Scalar, SgmParams, Size, SpeckleParams,
+use gpumat::stereo::{
+    DenseParams, Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SgmParams,
+    SpeckleParams,
 };
+use gpumat::{HostMat, Pixel, Scalar, Size};
 use gpumat_tests::{Guarded, assert_same, noise, oracle, stream};
 
 use super::inputs::{map_pixels, noisy_map, patches, sgm_oracle, sixteenths};

@@ -1,9 +1,8 @@
 //! Disparities as colours and as numbers.
 
-use gpumat::{
-    ChannelOrder, ColorMap, Depth, Disparity, DisparityScale, HostMat, INVALID_DISPARITY, Palette,
-    Pixel, Scalar, with_scalar,
-};
+use gpumat::color::ChannelOrder;
+use gpumat::stereo::{ColorMap, Disparity, DisparityScale, INVALID_DISPARITY, Palette};
+use gpumat::{Depth, HostMat, Pixel, Scalar, with_scalar};
 use gpumat_tests::{
     AWKWARD_SIZES, Guarded, assert_refused, assert_same, noise, oracle, stream, widths_and_offsets,
 };
@@ -20,7 +19,7 @@ fn check_exports<P: Pixel + Into<i16>>(
     let src = Disparity::new(src.view(), scale).unwrap();
     for order in [ChannelOrder::Rgb, ChannelOrder::Bgr] {
         let mut dst = Guarded::<[u8; 4]>::output(&stream, map.size(), <[u8; 4]>::TYPE, dst_offset);
-        stream.color_disparity_into(&src, order, &mut dst.view_mut()).unwrap();
+        stream.color_disparity_with_into(&src, order, &mut dst.view_mut()).unwrap();
         let expected = map_pixels(map, |value| {
             let [r, g, b, a] =
                 oracle::stereo::color(value.into(), min.into(), count as i64, unit.into());
@@ -29,9 +28,9 @@ fn check_exports<P: Pixel + Into<i16>>(
         assert_same(&dst.finish(&stream), &expected, format_args!("{scale} {order:?}"));
     }
     let mut dst = Guarded::<f32>::output(&stream, map.size(), f32::TYPE, dst_offset);
-    stream.disparity_to_pixels_into(&src, f32::NEG_INFINITY, &mut dst.view_mut()).unwrap();
+    stream.disparity_to_pixels_into(&src, &mut dst.view_mut()).unwrap();
     let expected = map_pixels(map, |value| match value.into() {
-        INVALID_DISPARITY => f32::NEG_INFINITY,
+        INVALID_DISPARITY => f32::NAN,
         steps => (f64::from(steps) / f64::from(unit)) as f32,
     });
     assert_same(&dst.finish(&stream), &expected, scale);

@@ -1,9 +1,7 @@
 //! Synthetic pairs and maps.
 
-use gpumat::{
-    Disparity, DisparityScale, HostMat, INVALID_DISPARITY, Pixel, Scalar, Sgm, SgmParams, Size,
-    StereoMatcher, Stream,
-};
+use gpumat::stereo::{Disparity, DisparityScale, INVALID_DISPARITY, Sgm, SgmParams, StereoMatcher};
+use gpumat::{HostMat, Pixel, Scalar, Size, Stream};
 use gpumat_tests::{Guarded, device, noise, oracle};
 
 pub type Pair<P> = [HostMat<P>; 2];

@@ -1,8 +1,7 @@
+use gpumat::camera::{Calibration, Camera, Lens, StereoRig};
 use gpumat::demo::Scene;
-use gpumat::{
-    Calibration, Camera, Csbp, CsbpParams, Device, Error, HostMat, Lens, PairFault, PipelineParams,
-    Rect, StereoPipeline, StereoRig,
-};
+use gpumat::stereo::{Csbp, CsbpParams, PairFault, PipelineParams, StereoPipeline};
+use gpumat::{Device, Error, HostMat, Rect};
 use gpumat_tests::{assert_refused, assert_same, device, noise, stream};
 
 const SIZE: (usize, usize) = (200, 112);
@@ -25,7 +24,11 @@ fn raw_frames(scene: &Scene) -> (StereoRig, [HostMat<[u8; 3]>; 2]) {
         let source = |x, y| ideal.project(camera.ray([x as f64, y as f64]).unwrap());
         let map = HostMat::from_fn(SIZE, |x, y| source(x, y).map(|it| it as f32)).unwrap();
         let (image, map) = (stream.upload(image).unwrap(), stream.upload(&map).unwrap());
-        let raw = stream.remap(&image, gpumat::Map::pairs(&map), gpumat::Interpolation::Cubic);
+        let raw = stream.remap(
+            &image,
+            gpumat::geometry::Map::pairs(&map),
+            gpumat::geometry::Interpolation::Cubic,
+        );
         stream.download(&raw.unwrap()).unwrap()
     });
     (StereoRig { cameras, rotation: NO_TURN, translation: [-scene.baseline, 0.0, 0.0] }, frames)
@@ -139,7 +142,7 @@ fn a_survey_claims_nothing_of_blank_tiny_or_unrelated_images() {
     let noises = [SIZE, (1, 1), (700, 1), (1, 50)].map(|size| [noise(size, 1), noise(size, 2)]);
     for pair in noises.into_iter().chain([[blank.clone(), blank]]) {
         let [left, right] = pair.map(|image| stream.upload(&image).unwrap());
-        let survey = stream.survey_pair([&left, &right], 8, None).unwrap();
+        let survey = stream.survey_pair(&left, &right, 8, None).unwrap();
         assert_eq!((survey.disparities, survey.fault), (None, None), "{}", left.size());
     }
 }

@@ -1,6 +1,7 @@
 //! The speckle filter on images that are not disparity maps.
 
-use gpumat::{HostMat, INVALID_DISPARITY, Scalar, SpeckleParams};
+use gpumat::stereo::{INVALID_DISPARITY, SpeckleParams};
+use gpumat::{HostMat, Scalar};
 use gpumat_tests::{
     AWKWARD_SIZES, Guarded, assert_refused, assert_same, noise, oracle, stream, widths_and_offsets,
 };

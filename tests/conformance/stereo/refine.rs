@@ -1,9 +1,9 @@
 //! The speckle filter, hole filling, and the weighted median.
 
-use gpumat::{
-    DenseParams, Disparity, DisparityScale, HostMat, INVALID_DISPARITY, MatViewMut, MedianParams,
-    Pixel, Size, SpeckleParams, Stream,
+use gpumat::stereo::{
+    DenseParams, Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SpeckleParams,
 };
+use gpumat::{HostMat, MatViewMut, Pixel, Size, Stream};
 use gpumat_tests::{
     AWKWARD_SIZES, Guarded, assert_same, check_property, noise, oracle, stream, widths_and_offsets,
 };

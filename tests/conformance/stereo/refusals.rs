@@ -1,9 +1,9 @@
 //! Each refusal names its argument, and leaves the output and the matcher as they were.
 
-use gpumat::{
-    BackendKind, ChannelOrder, DenseParams, Device, Disparity, DisparityScale, Mat, MedianParams,
-    Pixel, Sgm, SgmParams, SpeckleParams, Stream,
+use gpumat::stereo::{
+    DenseParams, Disparity, DisparityScale, MedianParams, Sgm, SgmParams, SpeckleParams,
 };
+use gpumat::{BackendKind, Device, Mat, Pixel, Stream};
 use gpumat_tests::{assert_refused, assert_same, device, noise, stream};
 
 use super::inputs::{match_views, matcher, patches, sgm_oracle, sixteenths};
@@ -149,11 +149,8 @@ fn filters_and_exports_refuse_wrong_matrices() {
     assert_refused(stream.make_dense(&src, &zeros::<f32>(&stream, SIZE), &dense), &["left", "f32"]);
 
     let mut rgb = zeros::<[u8; 3]>(&stream, SIZE);
-    assert_refused(
-        stream.color_disparity_into(&src, ChannelOrder::Rgb, &mut rgb),
-        &["dst", "u8c4"],
-    );
-    assert_refused(stream.disparity_to_pixels_into(&src, 0.0, &mut rgb), &["dst", "f32"]);
+    assert_refused(stream.color_disparity_into(&src, &mut rgb), &["dst", "u8c4"]);
+    assert_refused(stream.disparity_to_pixels_into(&src, &mut rgb), &["dst", "f32"]);
 }
 
 /// All CPU devices are one, so the CPU backend takes what the others must refuse.

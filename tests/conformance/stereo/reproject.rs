@@ -1,6 +1,7 @@
 //! Disparities as points and as depths.
 
-use gpumat::{Disparity, DisparityScale, HostMat, INVALID_DISPARITY, Pixel};
+use gpumat::stereo::{Disparity, DisparityScale, INVALID_DISPARITY};
+use gpumat::{HostMat, Pixel};
 use gpumat_tests::{
     AWKWARD_SIZES, Guarded, assert_refused, noise, oracle, stream, widths_and_offsets,
 };

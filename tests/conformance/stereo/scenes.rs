@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use gpumat::{DenseParams, Device, HostMat, Rect, Sgm, SgmParams, SgmPaths};
+use gpumat::stereo::{DenseParams, Sgm, SgmParams, SgmPaths};
+use gpumat::{Device, HostMat, Rect};
 use gpumat_tests::{assert_same, data_folder, device, stream};
 
 use super::inputs::{Pair, match_views, matcher, sgm_oracle};
@@ -26,8 +27,7 @@ fn solve(device: &Device, pair: &Pair<[u8; 3]>, params: SgmParams) -> [HostMat<f
     let dense = stream.make_dense(&matched, &left, &DenseParams::default()).unwrap();
     let measured = stream.keep_measured(&dense.disparity, &dense.measured).unwrap();
     [matched, dense.disparity, measured].map(|map| {
-        let mut pixels = stream.zeros::<f32>(map.size()).unwrap();
-        stream.disparity_to_pixels_into(&map, f32::INFINITY, &mut pixels).unwrap();
+        let pixels = stream.export_disparity(&map, 1.0, f32::INFINITY).unwrap();
         stream.download(&pixels).unwrap()
     })
 }

@@ -1,6 +1,7 @@
 //! Semi-global matching against its oracle.
 
-use gpumat::{DeviceClass, HostMat, INVALID_DISPARITY, Scalar, Sgm, SgmParams, SgmPaths, Size};
+use gpumat::stereo::{INVALID_DISPARITY, Sgm, SgmParams, SgmPaths};
+use gpumat::{DeviceClass, HostMat, Scalar, Size};
 use gpumat_tests::{
     AWKWARD_SIZES, assert_same, check_property, device, noise, stream, widths_and_offsets,
 };

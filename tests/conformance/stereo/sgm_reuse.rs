@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use gpumat::{Sgm, SgmParams, SgmPaths};
+use gpumat::stereo::{Sgm, SgmParams, SgmPaths};
 use gpumat_tests::{assert_same, open_device, stream};
 
 use super::inputs::{match_views, matcher, noise_with_shift_5, patches, sgm_oracle};

@@ -1,6 +1,7 @@
 //! Both belief propagations. Each function gives `None` for parameters that must be refused.
 
-use gpumat::{BpParams, CsbpParams, HostMat, MessageType, Size};
+use gpumat::stereo::{BpParams, CsbpParams, MessageType};
+use gpumat::{HostMat, Size};
 
 /// Left, right, above and below. `side ^ 1` is the opposite one.
 const STEPS: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];

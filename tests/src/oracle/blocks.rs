@@ -1,6 +1,7 @@
 //! Block matching, and the disparity bilateral filter.
 
-use gpumat::{BilateralParams, BmParams, BmPrefilter, DisparityScale, HostMat};
+use gpumat::HostMat;
+use gpumat::stereo::{BilateralParams, BmParams, BmPrefilter, DisparityScale};
 
 use super::stereo::{INVALID, Point, at, map_of, window};
 

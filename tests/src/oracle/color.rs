@@ -1,7 +1,8 @@
 //! Colour conversions, mean shift and network input.
 
-use gpumat::{
-    ChannelOrder, ColorFormat, HostMat, InputMapping, MeanShiftParams, NetworkInput, YuvEncoding,
+use gpumat::HostMat;
+use gpumat::color::{
+    ChannelOrder, ColorFormat, InputMapping, MeanShiftParams, NetworkInput, YuvEncoding,
 };
 
 /// The grey of a colour.
@@ -63,7 +64,7 @@ pub fn from_yuv(yuv: [u8; 3], encoding: YuvEncoding) -> [u8; 3] {
 /// The red, green, blue and alpha of a pixel.
 pub fn decode(pixel: &[u8], format: ColorFormat) -> [u8; 4] {
     let [red, green, blue] = match format {
-        ColorFormat::Grey => [pixel[0]; 3],
+        ColorFormat::Gray => [pixel[0]; 3],
         ColorFormat::Hsv => from_hsv([pixel[0], pixel[1], pixel[2]]),
         ColorFormat::Rgb | ColorFormat::Rgba => [pixel[0], pixel[1], pixel[2]],
         ColorFormat::Bgr | ColorFormat::Bgra => [pixel[2], pixel[1], pixel[0]],
@@ -74,7 +75,7 @@ pub fn decode(pixel: &[u8], format: ColorFormat) -> [u8; 4] {
 /// A colour's channels in a format.
 pub fn encode([red, green, blue, alpha]: [u8; 4], format: ColorFormat) -> Vec<u8> {
     match format {
-        ColorFormat::Grey => vec![grey(red.into(), green.into(), blue.into()) as u8],
+        ColorFormat::Gray => vec![grey(red.into(), green.into(), blue.into()) as u8],
         ColorFormat::Hsv => hsv([red, green, blue]).into(),
         ColorFormat::Rgb => vec![red, green, blue],
         ColorFormat::Bgr => vec![blue, green, red],

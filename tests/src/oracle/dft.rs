@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use gpumat::{Border, Complex, DftKind, HostMat, Size};
+use gpumat::dft::DftKind;
+use gpumat::{Border, Complex, HostMat, Size};
 
 /// A complex value.
 pub type Value = Complex<f64>;

@@ -14,7 +14,7 @@ pub fn build<B: AsRef<[u8]>>(
     pixel_type: PixelType,
     pixel: impl Fn(usize, usize) -> B,
 ) -> HostMat {
-    let mut mat = HostMat::zeros_of_type(size, pixel_type).unwrap();
+    let mut mat = HostMat::zeros_dyn(size, pixel_type).unwrap();
     for (index, bytes) in mat.bytes_mut().chunks_mut(pixel_type.bytes()).enumerate() {
         bytes.copy_from_slice(pixel(index % size.width, index / size.width).as_ref());
     }
@@ -136,7 +136,7 @@ pub fn convert(src: &HostMat, depth: Depth, scale: f64, offset: f64) -> HostMat 
         _ if wide => value * scale + offset,
         _ => f64::from(value as f32 * scale as f32 + offset as f32),
     });
-    let mut dst = HostMat::zeros_of_type(src.size(), src.pixel_type().with_depth(depth)).unwrap();
+    let mut dst = HostMat::zeros_dyn(src.size(), src.pixel_type().with_depth(depth)).unwrap();
     dst.bytes_mut().copy_from_slice(&encode(depth, converted));
     dst
 }

@@ -1,6 +1,7 @@
 //! Semi-global matching, and the operations on disparity maps.
 
-use gpumat::{HostMat, MedianParams, Pixel, SgmParams, SgmPaths, Size};
+use gpumat::stereo::{MedianParams, SgmParams, SgmPaths};
+use gpumat::{HostMat, Pixel, Size};
 
 pub(super) const INVALID: i16 = -32768;
 

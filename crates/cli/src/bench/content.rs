@@ -8,7 +8,8 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use gpumat::demo::Scene;
-use gpumat::{Disparity, HostMat, Mat, Pixel, ResizeFilter, Sgm, SgmParams, Size, Stream};
+use gpumat::geometry::ResizeFilter;
+use gpumat::{Disparity, HostMat, Mat, Pixel, Sgm, SgmParams, Size, Stream};
 use image::RgbImage;
 
 use super::case::Input;
@@ -77,20 +78,20 @@ impl<'a> Content<'a> {
     fn image_of(&self, side: Side, Input { size, pixel_type, .. }: Input) -> Result<Mat> {
         let (stream, color) = (self.stream, self.color(side, size)?);
         let bytes = match pixel_type.channels() {
-            1 => stream.to_grey(&*color)?.into_dyn(),
+            1 => stream.to_gray(&*color)?.into_dyn(),
             channels => {
                 let planes = stream.split(&color)?;
                 let planes = planes.iter().map(|plane| &**plane).cycle().take(channels);
-                stream.merge_slice(&planes.collect::<Vec<_>>())?
+                stream.merge_dyn(&planes.collect::<Vec<_>>())?
             }
         };
-        Ok(stream.convert_to_depth(&bytes, pixel_type.depth(), 1.0, 0.0)?)
+        Ok(stream.convert_dyn(&bytes, pixel_type.depth(), 1.0, 0.0)?)
     }
 
     /// Which pixels of the left image are brighter than their mean.
     pub fn mask(&self, size: Size) -> Result<Rc<Mat>> {
         self.shared("mask", size, || {
-            let grey = self.stream.to_grey(&*self.color(Side::Left, size)?)?;
+            let grey = self.stream.to_gray(&*self.color(Side::Left, size)?)?;
             let levels = self.stream.download(&grey)?.into_pixels();
             let mean = levels.into_iter().map(usize::from).sum::<usize>() / size.area();
             // Levels up to the mean saturate to 0.

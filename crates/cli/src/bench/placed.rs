@@ -15,7 +15,7 @@ impl Placed {
         (size, pixel_type): (Size, PixelType),
         column: usize,
     ) -> Result<Self> {
-        let parent = stream.zeros_of_type((size.width + 2 * column, size.height), pixel_type)?;
+        let parent = stream.zeros_dyn((size.width + 2 * column, size.height), pixel_type)?;
         Ok(Self { parent, rect: Rect::new(column, 0, size.width, size.height) })
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand, ValueEnum};
-use gpumat::{ColorFormat, Frame, MeanShiftParams, YuvEncoding};
+use gpumat::color::{ColorFormat, Frame, MeanShiftParams, YuvEncoding};
 
 use super::transform::Transform;
 use crate::device::DeviceChoice;
@@ -10,7 +10,7 @@ use crate::failure::{name_option, wrong_call};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Convert an 8-bit image to another colour format
+    /// Convert an 8-bit image to another colour format, or a 16-bit one to grey
     Color(Color),
     /// Flatten the colours of an 8-bit image, and keep its edges
     MeanShift(MeanShift),
@@ -48,7 +48,7 @@ impl Format {
             Self::Bgr => ColorFormat::Bgr,
             Self::Rgba => ColorFormat::Rgba,
             Self::Bgra => ColorFormat::Bgra,
-            Self::Gray => ColorFormat::Grey,
+            Self::Gray => ColorFormat::Gray,
             Self::Hsv => ColorFormat::Hsv,
             Self::Nv12 | Self::Yuyv => return None,
         })

@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use gpumat::Size;
 use gpumat::demo::Scene;
-use gpumat::{ColorMap, PipelineParams, Score, Size, StereoPipeline};
+use gpumat::stereo::{ColorMap, PipelineParams, Score, StereoPipeline};
 use gpumat_io::{Outputs, check_outputs};
 
 use super::stereo::picture;

@@ -2,7 +2,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use gpumat::{Complex, Depth, DftEngine, DftParams, HostMat, Mat, Pixel, PixelType, Size, Stream};
+use gpumat::dft::{DftEngine, DftParams};
+use gpumat::{Complex, Depth, HostMat, Mat, Pixel, PixelType, Size, Stream};
 use gpumat_io::Format;
 
 use super::transform::{Transform, load_narrowed};
@@ -49,11 +50,12 @@ impl Dft {
                 return Ok(result);
             }
             let width = self.size.unwrap_or(src.size()).width;
+            let params = DftParams { rows: self.rows, ..Default::default() };
             let whole = match src.channels() {
-                1 => stream.full_spectrum(&result, width, self.rows)?.into_dyn(),
+                1 => stream.full_spectrum(&result, width, &params)?.into_dyn(),
                 _ => result,
             };
-            let magnitudes = stream.center_spectrum(&*stream.magnitude(&whole)?, self.rows)?;
+            let magnitudes = stream.center_spectrum(&*stream.magnitude(&whole)?, &params)?;
             Ok(stream.upload(&logarithmic_picture(&stream.download(&magnitudes)?)?)?.into_dyn())
         })
     }
@@ -64,10 +66,10 @@ impl Dft {
         ensure!(!src.is_empty(), "{input} is {}, but must be at least 1x1", src.size());
         let real = match (src.depth(), src.channels()) {
             _ if pixel_type == PixelType::COMPLEX => return Ok(stream.copy(src)?),
-            (_, 1) => stream.convert_to_depth(src, Depth::F32, 1.0, 0.0)?,
+            (_, 1) => stream.convert_dyn(src, Depth::F32, 1.0, 0.0)?,
             (Depth::U8 | Depth::U16, 3 | 4) => {
                 note(format_args!("{input} is in colour, so its grey is transformed"));
-                stream.convert_to_depth(&*stream.to_grey(src)?, Depth::F32, 1.0, 0.0)?
+                stream.convert_dyn(&*stream.to_gray(src)?, Depth::F32, 1.0, 0.0)?
             }
             _ => {
                 bail!("{input} has type {pixel_type}, but must be complex, grey or a colour image")

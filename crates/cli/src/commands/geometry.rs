@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
-use gpumat::{
-    Alignment, Interpolation, Map, Mat, Pixel, RemapParams, ResizeFilter, ResizeParams, Size,
-    Stream,
-};
+use gpumat::geometry::{Alignment, Interpolation, Map, RemapParams, ResizeFilter, ResizeParams};
+use gpumat::{Mat, Pixel, Size, Stream};
 
 use super::border::BorderOptions;
 use super::transform::{Transform, load_narrowed};
@@ -226,8 +224,8 @@ pub struct Warp {
 impl Warp {
     fn run(&self, device: &DeviceChoice) -> Result<()> {
         let transform = match self.matrix.as_chunks() {
-            (&[x, y], []) => gpumat::Transform::affine([x, y]),
-            (&[x, y, w], []) => gpumat::Transform::perspective([x, y, w]),
+            (&[x, y], []) => gpumat::geometry::Transform::affine([x, y]),
+            (&[x, y, w], []) => gpumat::geometry::Transform::perspective([x, y, w]),
             _ => return Err(wrong_call("--matrix must have 6 numbers or 9")),
         };
         let transform = if self.inverse { transform.inverted() } else { transform };

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
-use gpumat::{HistogramAxis, Mat, Stream};
+use gpumat::histogram::HistogramAxis;
+use gpumat::{Mat, Stream};
 
 use super::transform::{Transform, check_matrix_outputs, load, load_narrowed};
 use crate::arguments::check_same_size;

@@ -69,7 +69,7 @@ fn depth_parser() -> impl TypedValueParser<Value = Depth> {
 impl Convert {
     fn run(&self, device: &DeviceChoice) -> Result<()> {
         self.files.run(device, |stream, src| {
-            let converted = stream.convert_to_depth(src, self.to, self.scale, self.offset);
+            let converted = stream.convert_dyn(src, self.to, self.scale, self.offset);
             converted.map_err(name_option(&[("scale", "--scale"), ("offset", "--offset")]))
         })
     }
@@ -149,8 +149,7 @@ impl Merge {
             let (path, found) = (path.display(), plane.pixel_type());
             ensure!(found == wanted, "{path} has type {found}, but every input must have {wanted}");
         }
-        let merged =
-            stream.merge_slice(&planes.iter().map(|plane| &**plane).collect::<Vec<_>>())?;
+        let merged = stream.merge_dyn(&planes.iter().map(|plane| &**plane).collect::<Vec<_>>())?;
         Ok(gpumat_io::write(&self.output, &stream.download(&merged)?)?)
     }
 }

@@ -23,12 +23,12 @@ impl Score {
     pub fn run(&self) -> Result<()> {
         let (disparity, truth) = (read_disparity(&self.disparity)?, read_disparity(&self.truth)?);
         check_same_size([(&self.disparity, disparity.size()), (&self.truth, truth.size())])?;
-        let score = gpumat::Score::new(&disparity, &truth)
+        let score = gpumat::stereo::Score::new(&disparity, &truth)
             .with_context(|| format!("cannot compare with {}", self.truth.display()))?;
         if !self.json {
             return print(score);
         }
-        let gpumat::Score { bad1, bad2, mean_error, density } = score;
+        let gpumat::stereo::Score { bad1, bad2, mean_error, density, .. } = score;
         print(json!({ "bad1": bad1, "bad2": bad2, "mean_error": mean_error, "density": density }))
     }
 }

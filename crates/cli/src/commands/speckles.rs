@@ -1,6 +1,7 @@
 use anyhow::{Result, ensure};
 use clap::Args;
-use gpumat::{Depth, SpeckleParams};
+use gpumat::Depth;
+use gpumat::stereo::SpeckleParams;
 
 use super::transform::Transform;
 use crate::device::DeviceChoice;

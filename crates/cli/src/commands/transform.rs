@@ -55,7 +55,7 @@ pub fn load_narrowed(stream: &Stream, path: &Path, channels: usize) -> Result<Ma
     if values.pixel_type().depth() == Depth::F64 && values.pixel_type().channels() == channels {
         let cpu = Device::cpu().stream()?;
         let doubles: Mat = cpu.upload(&values)?;
-        values = cpu.download(&*cpu.convert_to_depth(&doubles, Depth::F32, 1.0, 0.0)?)?;
+        values = cpu.download(&*cpu.convert_dyn(&doubles, Depth::F32, 1.0, 0.0)?)?;
     }
     Ok(stream.upload(&values)?)
 }

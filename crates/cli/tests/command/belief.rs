@@ -1,4 +1,5 @@
-use gpumat::{Bp, BpParams, Csbp, CsbpParams, Device, HostMat, MessageType, StereoMatcher};
+use gpumat::stereo::{Bp, BpParams, Csbp, CsbpParams, MessageType, StereoMatcher};
+use gpumat::{Device, HostMat};
 use gpumat_tests::noise;
 
 use crate::sandbox::Sandbox;

@@ -1,6 +1,7 @@
 //! Block matching, the colour maps and the speckle filter.
 
-use gpumat::{Bm, BmParams, BmPrefilter, Device, HostMat};
+use gpumat::stereo::{Bm, BmParams, BmPrefilter};
+use gpumat::{Device, HostMat};
 use gpumat_tests::noise;
 
 use crate::belief::{check_equal, with_colour_pair};

@@ -13,7 +13,7 @@ pub enum ColorFormat {
     /// Blue, green, red and alpha.
     Bgra,
     /// One channel of brightness.
-    Grey,
+    Gray,
     /// Hue from 0 to 179 in steps of two degrees, then saturation and value from 0 to 255.
     Hsv,
 }
@@ -21,12 +21,12 @@ pub enum ColorFormat {
 impl ColorFormat {
     /// Every format.
     pub const ALL: [Self; 6] =
-        [Self::Rgb, Self::Bgr, Self::Rgba, Self::Bgra, Self::Grey, Self::Hsv];
+        [Self::Rgb, Self::Bgr, Self::Rgba, Self::Bgra, Self::Gray, Self::Hsv];
 
     /// The type of its pixels.
     pub const fn pixel_type(self) -> PixelType {
         match self {
-            Self::Grey => u8::TYPE,
+            Self::Gray => u8::TYPE,
             Self::Rgb | Self::Bgr | Self::Hsv => <[u8; 3]>::TYPE,
             Self::Rgba | Self::Bgra => <[u8; 4]>::TYPE,
         }

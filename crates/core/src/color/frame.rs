@@ -1,9 +1,10 @@
 use super::{ColorFormat, YuvEncoding};
 use crate::{AsMat, Check, Depth, Element, MatRef, RawMat, Result, Size};
 
-/// An image of u8 on a device, with what its values mean. It only borrows, and so costs nothing.
+/// An image on a device, with what its values mean. It only borrows, and so costs nothing.
 ///
-/// A plain matrix converts to a frame of grey, RGB or RGBA, by its channel count.
+/// A plain matrix converts to a frame of grey, RGB or RGBA, by its channel count. Its depth is u8,
+/// except that RGB and BGR of u16 can be made grey.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     pixels: &'a RawMat,
@@ -91,6 +92,13 @@ impl<'a> Frame<'a> {
         if let Kind::Color(format) = self.kind { Some(format) } else { None }
     }
 
+    /// The image and its format, if that is RGB or BGR, with or without alpha.
+    #[doc(hidden)]
+    pub fn primaries(&self) -> Option<(&'a RawMat, ColorFormat)> {
+        let has_primaries = |it: &ColorFormat| ![ColorFormat::Gray, ColorFormat::Hsv].contains(it);
+        self.format().filter(has_primaries).map(|format| (self.pixels, format))
+    }
+
     /// How backends read it.
     #[doc(hidden)]
     pub fn packing(&self) -> Packing<'a> {
@@ -111,7 +119,7 @@ impl<'a> Frame<'a> {
             ..packed(1, [0, 0, 1], Decoding::Yuv(encoding))
         };
         match self.kind {
-            Kind::Color(ColorFormat::Grey) => packed(1, [0; 3], Decoding::None),
+            Kind::Color(ColorFormat::Gray) => packed(1, [0; 3], Decoding::None),
             Kind::Color(ColorFormat::Hsv) => packed(3, [0, 1, 2], Decoding::Hsv),
             Kind::Color(format) => {
                 packed(pixels.channels(), format.order().arrange([0, 1, 2]), Decoding::None)
@@ -156,7 +164,7 @@ impl<'a> Frame<'a> {
 impl<'a, P: Element> From<&'a MatRef<P>> for Frame<'a> {
     fn from(image: &'a MatRef<P>) -> Self {
         let format = match image.channels() {
-            1 => ColorFormat::Grey,
+            1 => ColorFormat::Gray,
             4 => ColorFormat::Rgba,
             _ => ColorFormat::Rgb,
         };

@@ -10,7 +10,7 @@ pub use frame::{Decoding, Frame, Packing};
 pub use mean_shift::MeanShiftParams;
 pub use network::{Fit, InputMapping, NetworkInput, check_network_input};
 
-use crate::{Check, Depth, PixelType, RawMat, Result};
+use crate::{RawMat, Result};
 
 /// The weights of red, green and blue in grey. They add up to `1 << GREY_SHIFT`.
 pub const GREY_WEIGHTS: [u32; 3] = [9798, 19235, 3735];
@@ -29,6 +29,7 @@ pub enum ChannelOrder {
 
 impl ChannelOrder {
     /// Puts values for red, green and blue in this order.
+    #[doc(hidden)]
     pub fn arrange<T>(self, [red, green, blue]: [T; 3]) -> [T; 3] {
         match self {
             Self::Rgb => [red, green, blue],
@@ -40,7 +41,7 @@ impl ChannelOrder {
 /// A backend's colour operations.
 pub trait ColorOps {
     /// Weighs the first three of 3 or 4 channels of u8 or u16, and rounds halves up.
-    fn to_grey(&self, src: &RawMat, order: ChannelOrder, dst: &mut RawMat) -> Result<()>;
+    fn to_gray(&self, src: &RawMat, order: ChannelOrder, dst: &mut RawMat) -> Result<()>;
 
     /// Converts a frame through RGB.
     fn convert_color(&self, src: &Frame<'_>, to: ColorFormat, dst: &mut RawMat) -> Result<()>;
@@ -60,10 +61,4 @@ pub trait ColorOps {
 
     /// Keeps 8 bits of each u16 value: `min(value >> shift, 255)`, with `shift` up to 8.
     fn top_bits(&self, src: &RawMat, shift: u32, dst: &mut RawMat) -> Result<()>;
-}
-
-/// Checks the arguments of [`ColorOps::to_grey`].
-pub fn check_to_grey(check: Check<'_>, src: &RawMat, dst: &RawMat) -> Result<()> {
-    check.typed("src", src, &[Depth::U8, Depth::U16], &[3, 4])?;
-    check.exactly("dst", dst, src.size(), PixelType::single(src.depth()))
 }

@@ -3,6 +3,7 @@ use crate::{Check, Depth, RawMat, Rect, Result, Size};
 
 /// How a picture is brought to a network's input size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Fit {
     /// It fills the input, and its proportions change.
     #[default]

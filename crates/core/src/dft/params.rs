@@ -21,11 +21,13 @@ pub enum DftKind {
 
 impl DftKind {
     /// Whether the exponent is positive.
+    #[doc(hidden)]
     pub fn is_inverse(self) -> bool {
         matches!(self, Self::Inverse | Self::RealInverse)
     }
 
     /// Whether one side is real.
+    #[doc(hidden)]
     pub fn is_real(self) -> bool {
         matches!(self, Self::RealForward | Self::RealInverse)
     }
@@ -33,6 +35,7 @@ impl DftKind {
 
 /// What a transform's output is multiplied by. N is the number of values in one transform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum DftScaling {
     /// 1.
     None,

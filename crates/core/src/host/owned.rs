@@ -58,7 +58,7 @@ impl<P: Element> HostMat<P> {
     }
 
     /// A matrix of zeros, whose type is given at run time.
-    pub fn zeros_of_type(size: impl Into<Size>, pixel_type: PixelType) -> Result<Self> {
+    pub fn zeros_dyn(size: impl Into<Size>, pixel_type: PixelType) -> Result<Self> {
         check_element::<P>("host matrix", pixel_type)?;
         let layout = Layout::packed(size.into(), pixel_type)?;
         let count = layout.size().area() * layout.channels();
@@ -158,7 +158,7 @@ impl<P: Element> HostMat<P> {
 impl<P: Pixel> HostMat<P> {
     /// A matrix of zeros.
     pub fn zeros(size: impl Into<Size>) -> Result<Self> {
-        Self::zeros_of_type(size, P::TYPE)
+        Self::zeros_dyn(size, P::TYPE)
     }
 
     /// Takes over pixels that lie row after row.

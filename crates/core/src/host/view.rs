@@ -108,7 +108,7 @@ impl<'a, P: Element> HostView<'a, P> {
 
     /// Copies the pixels into a matrix with no gaps.
     pub fn to_host_mat(self) -> Result<HostMat<P>> {
-        let mut copy = HostMat::zeros_of_type(self.size(), self.pixel_type())?;
+        let mut copy = HostMat::zeros_dyn(self.size(), self.pixel_type())?;
         for (y, row) in copy.bytes_mut().chunks_mut(self.layout.row_bytes().max(1)).enumerate() {
             row.copy_from_slice(self.row_bytes(y));
         }
@@ -196,7 +196,8 @@ pub trait AsHostView {
     /// Borrows the pixels.
     fn as_host_view(&self) -> Result<HostView<'_, Self::Element>>;
 
-    /// The same pixels as a backend knows them, if it allocated them.
+    /// The same pixels as a backend knows them, if it allocated them. `gpumat` does not export
+    /// `RawMat`, so its users cannot override this and pass off other memory as pinned.
     #[doc(hidden)]
     fn as_pinned(&self) -> Option<&RawMat> {
         None

@@ -118,7 +118,7 @@ impl Region {
         let Some(((x, width), (y, height))) = columns.zip(rows) else {
             let expected =
                 format_args!("such that the edges of the {} view do not cross", place.size());
-            return Err(Error::invalid("adjust", "margins", format_args!("{by:?}"), expected));
+            return Err(Error::invalid("adjust", "margins", by, expected));
         };
         self.moved_to(Rect { x, y, width, height })
     }

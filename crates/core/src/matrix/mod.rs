@@ -24,11 +24,13 @@ pub enum Flip {
 
 impl Flip {
     /// Whether left and right change places.
+    #[doc(hidden)]
     pub fn mirrors_columns(self) -> bool {
         self != Self::Vertical
     }
 
     /// Whether top and bottom change places.
+    #[doc(hidden)]
     pub fn mirrors_rows(self) -> bool {
         self != Self::Horizontal
     }
@@ -99,6 +101,6 @@ pub fn check_planes<'a>(
 pub fn padded_size(check: Check<'_>, size: Size, by: Margins) -> Result<Size> {
     let width = size.width.checked_add(by.left).and_then(|sum| sum.checked_add(by.right));
     let height = size.height.checked_add(by.top).and_then(|sum| sum.checked_add(by.bottom));
-    let too_large = || check.invalid("margins", format_args!("{by:?}"), "within a matrix's limits");
+    let too_large = || check.invalid("margins", by, "within a matrix's limits");
     width.zip(height).map(Size::from).ok_or_else(too_large)
 }

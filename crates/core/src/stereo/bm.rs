@@ -21,6 +21,7 @@ impl BmPrefilter {
     pub const X_SOBEL: Self = Self::XSobel { cap: Self::DEFAULT_CAP };
 
     /// Its cap, if it has one.
+    #[doc(hidden)]
     pub fn cap(self) -> Option<u32> {
         match self {
             Self::None => None,

@@ -45,11 +45,13 @@ impl DisparityScale {
     }
 
     /// The stored value of the least disparity.
+    #[doc(hidden)]
     pub fn lowest_step(self) -> i32 {
         self.min * self.unit as i32
     }
 
     /// The stored steps that the range spans.
+    #[doc(hidden)]
     pub fn step_count(self) -> u32 {
         self.count * self.unit
     }

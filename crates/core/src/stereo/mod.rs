@@ -25,7 +25,20 @@ pub use reproject::Reprojection;
 pub use sgm::{SgmParams, SgmPaths};
 
 use crate::backend::Scratch;
-use crate::{RawMat, Result, Size};
+use crate::{RawMat, Result};
+
+/// A matcher, with all that its scratch memory depends on besides the pair's size.
+#[derive(Clone, Copy, Debug)]
+pub enum Matching<'a> {
+    /// [`StereoOps::sgm`].
+    Sgm(&'a SgmParams),
+    /// [`StereoOps::bm`].
+    Bm(&'a BmParams),
+    /// [`belief::BeliefOps::bp`].
+    Bp(belief::Model),
+    /// [`belief::BeliefOps::csbp`].
+    Csbp(belief::Model, belief::Lists),
+}
 
 /// A backend's stereo operations. A disparity map has one channel of i16 unless a method says more.
 pub trait StereoOps: DenseOps {
@@ -39,9 +52,6 @@ pub trait StereoOps: DenseOps {
         scratch: &mut Scratch,
     ) -> Result<()>;
 
-    /// The scratch memory that [`Self::sgm`] takes for a pair of this size.
-    fn sgm_scratch_bytes(&self, params: &SgmParams, size: Size) -> u64;
-
     /// Block matching of a grey u8 pair that is not empty. It does not extend the borders.
     fn bm(
         &self,
@@ -51,9 +61,6 @@ pub trait StereoOps: DenseOps {
         dst: &mut RawMat,
         scratch: &mut Scratch,
     ) -> Result<()>;
-
-    /// The scratch memory that [`Self::bm`] takes for a pair of this size.
-    fn bm_scratch_bytes(&self, params: &BmParams, size: Size) -> u64;
 
     /// Copies a u8 or i16 map, and filters the pixels for which x + y has this parity. `guide` has 1,
     /// 3 or 4 channels of u8.
@@ -98,12 +105,11 @@ pub trait StereoOps: DenseOps {
         dst: &mut RawMat,
     ) -> Result<()>;
 
-    /// Divides each value of a u8 or i16 map by its unit, into f32.
+    /// Divides each value of a u8 or i16 map by its unit, into f32. Invalid pixels give NaN.
     fn disparity_to_pixels(
         &self,
         src: &RawMat,
         scale: DisparityScale,
-        invalid: f32,
         dst: &mut RawMat,
     ) -> Result<()>;
 

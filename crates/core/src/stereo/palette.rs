@@ -5,6 +5,7 @@ use crate::color::ChannelOrder;
 
 /// The colours of a disparity picture, from far to near. Neither has black, which marks invalid pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ColorMap {
     /// Blue through green to red, at full saturation.
     #[default]

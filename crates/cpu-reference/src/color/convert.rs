@@ -154,7 +154,7 @@ impl<'a> Converter<'a> {
         }
         match self.to {
             ColorFormat::Hsv => each!(word => pixels::to_hsv(simd, word)),
-            ColorFormat::Grey => each!(word => pixels::to_grey::<S>(word)),
+            ColorFormat::Gray => each!(word => pixels::to_gray::<S>(word)),
             ColorFormat::Rgba | ColorFormat::Bgra => each!(word => word | self.new_alpha),
             ColorFormat::Rgb | ColorFormat::Bgr => {}
         }

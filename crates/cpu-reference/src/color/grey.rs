@@ -35,7 +35,7 @@ impl Channel for u16 {
     }
 }
 
-pub(super) fn to_grey(simd: Level, src: &RawMat, weights: [u32; 3], dst: &mut RawMat) {
+pub(super) fn to_gray(simd: Level, src: &RawMat, weights: [u32; 3], dst: &mut RawMat) {
     match (src.depth(), src.channels()) {
         (Depth::U8, 3) => weigh::<u8, 3>(simd, src, weights, dst),
         (Depth::U8, _) => weigh::<u8, 4>(simd, src, weights, dst),

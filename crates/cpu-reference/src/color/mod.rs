@@ -17,8 +17,8 @@ use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
 
 impl ColorOps for CpuStream {
-    fn to_grey(&self, src: &RawMat, order: ChannelOrder, dst: &mut RawMat) -> Result<()> {
-        grey::to_grey(self.simd, src, order.arrange(GREY_WEIGHTS), dst);
+    fn to_gray(&self, src: &RawMat, order: ChannelOrder, dst: &mut RawMat) -> Result<()> {
+        grey::to_gray(self.simd, src, order.arrange(GREY_WEIGHTS), dst);
         Ok(())
     }
 

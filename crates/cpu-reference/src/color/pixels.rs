@@ -73,7 +73,7 @@ pub(super) fn to_hsv<S: Simd>(simd: S, pixels: S::i32s) -> S::i32s {
 }
 
 #[inline(always)]
-pub(super) fn to_grey<S: Simd>(pixels: S::i32s) -> S::i32s {
+pub(super) fn to_gray<S: Simd>(pixels: S::i32s) -> S::i32s {
     let ([red, green, blue], weights) = (unpack::<S>(pixels), GREY_WEIGHTS.map(|it| it as i32));
     (red * weights[0] + green * weights[1] + blue * weights[2] + (1 << (GREY_SHIFT - 1)))
         >> GREY_SHIFT

@@ -28,15 +28,14 @@ pub fn color<T: Pod + Into<i16> + Sync>(
 pub fn pixels<T: Pod + Into<i16> + Sync>(
     src: Rows<'_, T>,
     scale: DisparityScale,
-    invalid: f32,
     dst: RowsMut<'_, f32>,
 ) {
     dst.par_rows(|y, row| {
         // Exact, since a unit is a power of two.
-        let (step, invalid) = (1.0 / scale.unit() as f32, invalid);
+        let step = 1.0 / scale.unit() as f32;
         for (pixels, &steps) in row.iter_mut().zip(src.row(y)) {
             let steps: i16 = steps.into();
-            *pixels = if steps == INVALID_DISPARITY { invalid } else { f32::from(steps) * step };
+            *pixels = if steps == INVALID_DISPARITY { f32::NAN } else { f32::from(steps) * step };
         }
     });
 }

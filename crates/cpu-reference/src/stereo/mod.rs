@@ -13,15 +13,25 @@ mod speckles;
 mod tests;
 mod workspace;
 
+use fearless_simd::Level;
 use gpumat_core::backend::Scratch;
 use gpumat_core::stereo::{
-    BilateralRule, BmParams, DisparityExport, DisparityScale, MedianParams, Palette, Reprojection,
-    SgmParams, StereoOps,
+    BilateralRule, BmParams, DisparityExport, DisparityScale, Matching, MedianParams, Palette,
+    Reprojection, SgmParams, StereoOps,
 };
 use gpumat_core::{Depth, RawMat, Result, Size};
 
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
+
+pub(crate) fn scratch_bytes(simd: Level, matching: Matching<'_>, size: Size) -> usize {
+    match matching {
+        Matching::Sgm(params) => sgm::Plan::new(simd, params, size).bytes(),
+        Matching::Bm(params) => bm::Plan::new(simd, params, size).bytes(),
+        Matching::Bp(model) => belief::bp_scratch_bytes(simd, &model, size),
+        Matching::Csbp(model, lists) => belief::csbp_scratch_bytes(simd, &model, lists, size),
+    }
+}
 
 impl StereoOps for CpuStream {
     fn sgm(
@@ -42,10 +52,6 @@ impl StereoOps for CpuStream {
         Ok(())
     }
 
-    fn sgm_scratch_bytes(&self, params: &SgmParams, size: Size) -> u64 {
-        sgm::Plan::new(self.simd, params, size).bytes() as u64
-    }
-
     fn bm(
         &self,
         params: &BmParams,
@@ -58,10 +64,6 @@ impl StereoOps for CpuStream {
         let memory = workspace::kept(self, scratch, plan.bytes())?;
         plan.compute([left, right].map(Rows::of), RowsMut::of(dst), memory);
         Ok(())
-    }
-
-    fn bm_scratch_bytes(&self, params: &BmParams, size: Size) -> u64 {
-        bm::Plan::new(self.simd, params, size).bytes() as u64
     }
 
     fn bilateral_sweep(
@@ -124,12 +126,11 @@ impl StereoOps for CpuStream {
         &self,
         src: &RawMat,
         scale: DisparityScale,
-        invalid: f32,
         dst: &mut RawMat,
     ) -> Result<()> {
         match src.depth() {
-            Depth::U8 => export::pixels::<u8>(Rows::of(src), scale, invalid, RowsMut::of(dst)),
-            _ => export::pixels::<i16>(Rows::of(src), scale, invalid, RowsMut::of(dst)),
+            Depth::U8 => export::pixels::<u8>(Rows::of(src), scale, RowsMut::of(dst)),
+            _ => export::pixels::<i16>(Rows::of(src), scale, RowsMut::of(dst)),
         }
         Ok(())
     }

@@ -8,7 +8,8 @@ impl Stream {
     /// A frame as three planes of f32 or f16, one below the other with no gaps, which is a CHW tensor.
     ///
     /// ```
-    /// use gpumat::{Device, NetworkInput};
+    /// use gpumat::color::NetworkInput;
+    /// use gpumat::Device;
     ///
     /// let stream = Device::best()?.stream()?;
     /// let frame = stream.zeros::<[u8; 3]>((1280, 720))?;

@@ -40,7 +40,7 @@ impl Scene {
     /// The size that `gpumat demo` renders.
     pub const DEFAULT_SIZE: Size = Size::new(960, 540);
 
-    /// Its cameras, for a [`StereoPipeline`](crate::StereoPipeline).
+    /// Its cameras, for a [`StereoPipeline`](crate::stereo::StereoPipeline).
     pub fn calibration(&self) -> Calibration {
         let size = self.left.size();
         let centre = [size.width, size.height].map(|length| (length - 1) as f64 / 2.0);

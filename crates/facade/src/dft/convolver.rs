@@ -23,7 +23,8 @@ pub struct ConvolverParams {
 /// image spoils all of it.
 ///
 /// ```
-/// # use gpumat::{Convolver, ConvolverParams, Device, HostMat};
+/// # use gpumat::dft::{Convolver, ConvolverParams};
+/// # use gpumat::{Device, HostMat};
 /// # let stream = Device::cpu().stream()?;
 /// let mean = stream.upload(&HostMat::from_fn((31, 31), |_, _| 1_f32 / 961.0)?)?;
 /// let convolver = Convolver::new(&stream, &mean, (640, 480), &ConvolverParams::default())?;

@@ -8,7 +8,10 @@ mod spectrum;
 
 pub(crate) use cache::PlanCache;
 pub use convolver::{Convolver, ConvolverParams};
-use gpumat_core::dft::{DftKind, DftParams, Transform};
+use gpumat_core::dft::Transform;
+pub use gpumat_core::dft::{
+    DftEngine, DftKind, DftParams, DftScaling, MAX_DFT_LENGTH, next_fast_length,
+};
 use gpumat_core::{Complex, Element, Mat, MatRef, RawMat, Result, Size};
 pub use plan::DftPlan;
 pub use shift::Shift;
@@ -27,7 +30,8 @@ impl Stream {
     /// F(u, v) = Σ src(x, y)·exp(−2πi·(u·x/W + v·y/H)).
     ///
     /// ```
-    /// # use gpumat::{Complex, Device, DftParams, HostMat};
+    /// # use gpumat::dft::DftParams;
+    /// # use gpumat::{Complex, Device, HostMat};
     /// # let stream = Device::cpu().stream()?;
     /// let signal = stream.upload(&HostMat::from_pixels(vec![1_f32, 2.0, 3.0, 4.0], (4, 1))?)?;
     /// let spectrum = stream.download(&stream.dft(&signal, &DftParams::default())?)?;

@@ -34,7 +34,8 @@ pub(super) fn check_transform(
 /// planned again, and tells which engine computes it. Clones share it.
 ///
 /// ```
-/// # use gpumat::{Device, DftKind, DftParams, DftPlan};
+/// # use gpumat::dft::{DftKind, DftParams, DftPlan};
+/// # use gpumat::Device;
 /// # let stream = Device::cpu().stream()?;
 /// let plan = DftPlan::new(&stream, DftKind::RealForward, (640, 480), &DftParams::default())?;
 /// let spectrum = plan.run(&stream, &stream.zeros::<f32>((640, 480))?)?;

@@ -15,6 +15,7 @@ const PEAK_WIDTH: f64 = 1.5;
 
 /// How far one image's content lies from another's, in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Shift {
     /// To the right.
     pub x: f64,

@@ -1,4 +1,4 @@
-use gpumat_core::dft::{Polar, Product, Roll};
+use gpumat_core::dft::{DftParams, Polar, Product, Roll};
 use gpumat_core::{Complex, Depth, Element, Mat, MatRef, Pixel, PixelType, RawMat, Result, Size};
 
 use super::plan::check_floats;
@@ -97,58 +97,68 @@ impl Stream {
         self.ops.polar(src, part, dst)
     }
 
-    /// All `width` columns of the spectrum that a half spectrum stands for. `rows` says whether each
-    /// row was transformed by itself.
+    /// All `width` columns of the spectrum that a half spectrum stands for. `params` are those of
+    /// the transform that made it.
     pub fn full_spectrum(
         &self,
         half: &MatRef<impl Element>,
         width: usize,
-        rows: bool,
+        params: &DftParams,
     ) -> Result<Mat<Complex<f32>>> {
         let size = Size::new(width, half.height());
-        self.produce(size, PixelType::COMPLEX, |dst| self.full_spectrum_into(half, rows, dst))
+        self.produce(size, PixelType::COMPLEX, |dst| self.full_spectrum_into(half, params, dst))
     }
 
     /// [`Self::full_spectrum`] into a complex matrix, which gives the width.
     pub fn full_spectrum_into(
         &self,
         half: &MatRef<impl Element>,
-        rows: bool,
+        params: &DftParams,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
         let (check, size) = (self.check("full_spectrum"), dst.size());
         check.not_empty("dst", size)?;
         check_floats(check, "dst", dst.raw(), size, 2)?;
         check_floats(check, "half", half.raw(), Size::new(size.width / 2 + 1, size.height), 2)?;
-        self.ops.full_spectrum(half.raw(), rows, dst.raw_mut())
+        self.ops.full_spectrum(half.raw(), params.rows, dst.raw_mut())
     }
 
     /// Rolls real or complex values so that frequency 0 lies at (W/2, H/2), like NumPy's `fftshift`.
-    /// With `rows`, only the columns move.
-    pub fn center_spectrum<P: Element>(&self, src: &MatRef<P>, rows: bool) -> Result<Mat<P>> {
-        self.produce(src.size(), src.pixel_type(), |dst| self.center_spectrum_into(src, rows, dst))
+    /// `params` are those of the transform: with [`DftParams::rows`], only the columns move.
+    pub fn center_spectrum<P: Element>(
+        &self,
+        src: &MatRef<P>,
+        params: &DftParams,
+    ) -> Result<Mat<P>> {
+        self.produce(src.size(), src.pixel_type(), |dst| {
+            self.center_spectrum_into(src, params, dst)
+        })
     }
 
     /// [`Self::center_spectrum`] into a matrix of the same size and type.
     pub fn center_spectrum_into(
         &self,
         src: &MatRef<impl Element>,
-        rows: bool,
+        params: &DftParams,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
         self.roll_halfway(
             "center_spectrum",
             src.raw(),
-            rows,
+            params.rows,
             |side| side.div_ceil(2),
             dst.raw_mut(),
         )
     }
 
     /// Undoes [`Self::center_spectrum`], like NumPy's `ifftshift`.
-    pub fn uncenter_spectrum<P: Element>(&self, src: &MatRef<P>, rows: bool) -> Result<Mat<P>> {
+    pub fn uncenter_spectrum<P: Element>(
+        &self,
+        src: &MatRef<P>,
+        params: &DftParams,
+    ) -> Result<Mat<P>> {
         self.produce(src.size(), src.pixel_type(), |dst| {
-            self.uncenter_spectrum_into(src, rows, dst)
+            self.uncenter_spectrum_into(src, params, dst)
         })
     }
 
@@ -156,10 +166,16 @@ impl Stream {
     pub fn uncenter_spectrum_into(
         &self,
         src: &MatRef<impl Element>,
-        rows: bool,
+        params: &DftParams,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
-        self.roll_halfway("uncenter_spectrum", src.raw(), rows, |side| side / 2, dst.raw_mut())
+        self.roll_halfway(
+            "uncenter_spectrum",
+            src.raw(),
+            params.rows,
+            |side| side / 2,
+            dst.raw_mut(),
+        )
     }
 
     fn roll_halfway(

@@ -1,6 +1,10 @@
+//! Resizing, remapping and warping.
+
+pub use gpumat_core::geometry::{
+    Alignment, Interpolation, Map, RemapParams, ResizeFilter, ResizeParams, Transform,
+};
 use gpumat_core::geometry::{
-    Coordinates, Map, RemapParams, ResizeParams, Transform, check_compact_map, check_remap,
-    check_resize, check_resize_sides, scaled_size,
+    Coordinates, check_compact_map, check_remap, check_resize, check_resize_sides, scaled_size,
 };
 use gpumat_core::{Element, Mat, MatRef, Pixel, Result, Size};
 
@@ -11,7 +15,8 @@ impl Stream {
     /// Scales an image to a size.
     ///
     /// ```
-    /// use gpumat::{Device, HostMat, ResizeFilter};
+    /// use gpumat::geometry::ResizeFilter;
+    /// use gpumat::{Device, HostMat};
     ///
     /// let stream = Device::best()?.stream()?;
     /// let ramp = stream.upload(&HostMat::from_pixels(vec![0_u8, 100], (2, 1))?)?;
@@ -89,7 +94,8 @@ impl Stream {
     /// An image of `size` that shows `src` moved by an affine or a perspective transform.
     ///
     /// ```
-    /// use gpumat::{Device, HostMat, Interpolation, Transform};
+    /// use gpumat::geometry::{Interpolation, Transform};
+    /// use gpumat::{Device, HostMat};
     ///
     /// let stream = Device::best()?.stream()?;
     /// let row = stream.upload(&HostMat::from_pixels(vec![10_u8, 20, 30], (3, 1))?)?;

@@ -1,4 +1,7 @@
-use gpumat_core::histogram::{HistogramAxis, check_axes, check_back_project, check_histogram};
+//! Histograms and back projection.
+
+pub use gpumat_core::histogram::HistogramAxis;
+use gpumat_core::histogram::{check_axes, check_back_project, check_histogram};
 use gpumat_core::{Element, Mat, MatRef, Pixel, Result};
 
 use crate::Stream;
@@ -9,7 +12,8 @@ impl Stream {
     /// row of counts, and two give a row for each bin of the first.
     ///
     /// ```
-    /// use gpumat::{Device, HistogramAxis, HostMat};
+    /// use gpumat::histogram::HistogramAxis;
+    /// use gpumat::{Device, HostMat};
     ///
     /// let stream = Device::best()?.stream()?;
     /// let image = stream.upload(&HostMat::from_pixels(vec![9_u8, 10, 19, 20, 40], (5, 1))?)?;

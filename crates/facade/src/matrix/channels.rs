@@ -19,11 +19,11 @@ impl Stream {
         &self,
         planes: [&MatRef<P>; N],
     ) -> Result<Mat<P::WithChannels<N>>> {
-        self.merge_slice(&planes)?.into_typed()
+        self.merge_dyn(&planes)?.into_typed()
     }
 
     /// [`Self::merge`] for a number of planes that is known only at run time.
-    pub fn merge_slice<P: Element>(&self, planes: &[&MatRef<P>]) -> Result<Mat> {
+    pub fn merge_dyn<P: Element>(&self, planes: &[&MatRef<P>]) -> Result<Mat> {
         let counts = 1..=PixelType::MAX_CHANNELS;
         self.check("merge").within("the number of planes", planes.len(), counts)?;
         let pixel_type = PixelType::new(planes[0].depth(), planes.len())?;

@@ -25,11 +25,11 @@ impl Stream {
         scale: f64,
         offset: f64,
     ) -> Result<Mat<P::WithDepth<S>>> {
-        self.convert_to_depth(src, S::DEPTH, scale, offset)?.into_typed()
+        self.convert_dyn(src, S::DEPTH, scale, offset)?.into_typed()
     }
 
     /// [`Self::convert`] to a depth that is given at run time.
-    pub fn convert_to_depth(
+    pub fn convert_dyn(
         &self,
         src: &MatRef<impl Element>,
         depth: Depth,

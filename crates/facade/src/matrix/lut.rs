@@ -12,7 +12,7 @@ use crate::Stream;
 /// # let stream = gpumat::Device::best()?.stream()?;
 /// let negative = Lut::from_host(&stream, &HostMat::from_fn((256, 1), |x, _| 255 - x as u8)?)?;
 /// let mut image = stream.filled((4, 2), [0_u8, 55, 255])?;
-/// stream.look_up_in_place(&negative, &mut image)?;
+/// stream.look_up_in_place(&mut image, &negative)?;
 /// assert_eq!(stream.download(&image)?.get(0, 0), Some([255, 200, 0]));
 /// # Ok::<(), gpumat::Error>(())
 /// ```
@@ -67,7 +67,7 @@ impl Stream {
     }
 
     /// [`Self::look_up`], with the result in place of the image.
-    pub fn look_up_in_place(&self, lut: &Lut, image: &mut MatRef<impl Element>) -> Result<()> {
+    pub fn look_up_in_place(&self, image: &mut MatRef<impl Element>, lut: &Lut) -> Result<()> {
         self.check_look_up("image", image.raw(), lut)?;
         self.ops.look_up(None, lut.tables.raw(), image.raw_mut())
     }

@@ -2,6 +2,7 @@ mod channels;
 mod convert;
 mod lut;
 mod rearrange;
+mod shaped;
 
 use gpumat_core::matrix::{PixelValue, check_alike, check_mask, encode_pixel};
 use gpumat_core::{Element, Mat, MatRef, Pixel, PixelType, RawMat, Result, Size};
@@ -14,12 +15,12 @@ use crate::Stream;
 impl Stream {
     /// A new matrix of zeros.
     pub fn zeros<P: Pixel>(&self, size: impl Into<Size>) -> Result<Mat<P>> {
-        self.zeros_of_type(size, P::TYPE)?.into_typed()
+        self.zeros_dyn(size, P::TYPE)?.into_typed()
     }
 
     /// A new matrix of zeros, whose type is given at run time.
-    pub fn zeros_of_type(&self, size: impl Into<Size>, pixel_type: PixelType) -> Result<Mat> {
-        self.filled_of_type(size, pixel_type, 0)
+    pub fn zeros_dyn(&self, size: impl Into<Size>, pixel_type: PixelType) -> Result<Mat> {
+        self.filled_dyn(size, pixel_type, 0)
     }
 
     /// A new matrix that holds `pixel` everywhere.
@@ -29,7 +30,7 @@ impl Stream {
     }
 
     /// A new matrix that holds `value` everywhere, whose type is given at run time.
-    pub fn filled_of_type(
+    pub fn filled_dyn(
         &self,
         size: impl Into<Size>,
         pixel_type: PixelType,

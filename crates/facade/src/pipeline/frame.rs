@@ -4,7 +4,8 @@ use gpumat_core::cloud::Point;
 use gpumat_core::stereo::Disparity;
 use gpumat_core::{Error, HostMat, Mat, Result};
 
-use crate::{Event, PointCloud, Stream, Survey};
+use crate::stereo::{PointCloud, Survey};
+use crate::{Event, Stream};
 
 /// What a [`StereoPipeline`](super::StereoPipeline) makes of one pair. It is on the device, and its
 /// work may still be running. Drop it to give its memory to a later frame.

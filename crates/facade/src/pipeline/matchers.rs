@@ -3,7 +3,8 @@ use std::fmt;
 use gpumat_core::Result;
 
 use super::MatcherNeeds;
-use crate::{Device, StereoMatcher};
+use crate::Device;
+use crate::stereo::StereoMatcher;
 
 type Make = dyn FnMut(&Device, &MatcherNeeds) -> Result<Box<dyn StereoMatcher>> + Send;
 

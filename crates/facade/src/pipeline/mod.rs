@@ -16,7 +16,8 @@ use matchers::Matchers;
 pub use params::{MatcherNeeds, PipelineParams};
 pub use rectifier::Rectifier;
 
-use crate::{DenseParams, Device, PointCloud, Sgm, StereoMatcher, Stream, Survey};
+use crate::stereo::{DenseParams, PointCloud, Sgm, StereoMatcher, Survey};
+use crate::{Device, Stream};
 
 /// Turns the frames of a stereo camera into disparity, depth and a coloured cloud.
 ///
@@ -25,7 +26,8 @@ use crate::{DenseParams, Device, PointCloud, Sgm, StereoMatcher, Stream, Survey}
 /// work on the one before, and so does a download from a frame that you have kept.
 ///
 /// ```
-/// use gpumat::{Device, PipelineParams, StereoPipeline, demo::Scene};
+/// use gpumat::stereo::{PipelineParams, StereoPipeline};
+/// use gpumat::{Device, demo::Scene};
 ///
 /// let scene = Scene::render((320, 180))?;
 /// let (device, calibration) = (Device::best()?, scene.calibration());
@@ -83,7 +85,7 @@ impl StereoPipeline {
     }
 
     /// Uses the matchers that `make` gives, for a range that follows the scene.
-    pub fn with_matchers(
+    pub fn with_matcher_factory(
         mut self,
         make: impl FnMut(&Device, &MatcherNeeds) -> Result<Box<dyn StereoMatcher>> + Send + 'static,
     ) -> Self {
@@ -189,7 +191,7 @@ impl StereoPipeline {
 
     fn rectify(&self, frames: [&MatRef; 2]) -> Result<[Mat; 2]> {
         match &self.rectifier {
-            Some(rectifier) => rectifier.rectify(&self.stream, frames),
+            Some(rectifier) => rectifier.rectify(&self.stream, frames[0], frames[1]),
             None => Ok([self.stream.copy(frames[0])?, self.stream.copy(frames[1])?]),
         }
     }
@@ -201,8 +203,8 @@ impl StereoPipeline {
     fn inspect(&self, [left, right]: [&MatRef; 2], rectified: &[Mat; 2]) -> Result<Survey> {
         let at_infinity = self.cameras().map(RectifiedPair::disparity_at_infinity);
         let survey_of = |pair: &[Mat; 2]| {
-            of_one_type(&self.stream, pair, |pair| {
-                self.stream.survey_pair(pair, self.params.significant_bits, at_infinity)
+            of_one_type(&self.stream, pair, |[left, right]| {
+                self.stream.survey_pair(left, right, self.params.significant_bits, at_infinity)
             })
         };
         let mut survey = survey_of(rectified)?;
@@ -263,6 +265,6 @@ fn of_one_type<T>(
     if left.channels() == right.channels() {
         return work([left, right]);
     }
-    let grey = |it: &Mat| if it.channels() == 1 { stream.copy(it) } else { stream.to_grey(it) };
+    let grey = |it: &Mat| if it.channels() == 1 { stream.copy(it) } else { stream.to_gray(it) };
     work([&grey(left)?, &grey(right)?])
 }

@@ -12,7 +12,7 @@ pub struct PipelineParams {
     /// The bits of u16 frames that the sensor fills, from 8 to 16. It overrides that of `dense`. The
     /// default is 16.
     pub significant_bits: u32,
-    /// The zoom of [`StereoRig::rectify`](crate::StereoRig::rectify). By default the calibration's
+    /// The zoom of [`StereoRig::rectify`](crate::camera::StereoRig::rectify). By default the calibration's
     /// own rectification is used, if it has one.
     pub alpha: Option<f64>,
     /// Whether to make a depth map, given a calibration. The default is true.

@@ -1,7 +1,7 @@
 use gpumat_core::camera::Rectification;
 use gpumat_core::geometry::{Interpolation, Map};
 use gpumat_core::stereo::{Disparity, INVALID_DISPARITY};
-use gpumat_core::{AsMatMut, Element, HostMat, Mat, MatRef, Result, Size};
+use gpumat_core::{AsMatMut, Element, HostMat, Layout, Mat, MatRef, Result, Size};
 
 use crate::Stream;
 
@@ -39,17 +39,40 @@ impl Rectifier {
     pub fn rectify<P: Element>(
         &self,
         stream: &Stream,
-        frames: [&MatRef<P>; 2],
+        left: &MatRef<P>,
+        right: &MatRef<P>,
     ) -> Result<[Mat<P>; 2]> {
-        let rectify = |side: usize, name| {
-            let frame = frames[side];
-            stream.check("rectify").size(name, frame.size(), self.rectification.frame_size)?;
-            match &self.maps {
-                Some(maps) => stream.remap(frame, Map::compact(&maps[side]), Interpolation::Linear),
-                None => stream.copy(frame),
-            }
+        // They reach the caller only once both are written.
+        let output = |frame: &MatRef<P>| {
+            stream.unwritten::<P>(Layout::aligned(self.rectification.size(), frame.pixel_type())?)
         };
-        Ok([rectify(0, "left")?, rectify(1, "right")?])
+        let (mut dst_left, mut dst_right) = (output(left)?, output(right)?);
+        self.rectify_into(stream, left, right, &mut dst_left, &mut dst_right)?;
+        Ok([dst_left, dst_right])
+    }
+
+    /// [`Self::rectify`] into matrices of [`Rectification::size`], each of its frame's type.
+    pub fn rectify_into<P: Element, Q: Element>(
+        &self,
+        stream: &Stream,
+        left: &MatRef<P>,
+        right: &MatRef<P>,
+        dst_left: &mut MatRef<Q>,
+        dst_right: &mut MatRef<Q>,
+    ) -> Result<()> {
+        let check = stream.check("rectify");
+        let sides =
+            [("left", left, "dst_left", dst_left), ("right", right, "dst_right", dst_right)];
+        for (name, frame, dst_name, dst) in &sides {
+            check.exactly(name, frame.raw(), self.rectification.frame_size, frame.pixel_type())?;
+            check.exactly(dst_name, dst.raw(), self.rectification.size(), frame.pixel_type())?;
+        }
+        sides.into_iter().enumerate().try_for_each(|(side, (_, frame, _, dst))| match &self.maps {
+            Some(maps) => {
+                stream.remap_into(frame, Map::compact(&maps[side]), Interpolation::Linear, dst)
+            }
+            None => stream.copy_into(frame, dst),
+        })
     }
 
     /// Makes a matcher's map invalid where the left image is black for want of a frame.

@@ -34,6 +34,7 @@ impl DenseParams {
 
 /// What [`Stream::make_dense`] gives.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct DenseDisparity {
     /// The map, with its holes filled in.
     pub disparity: Disparity,

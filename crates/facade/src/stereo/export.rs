@@ -8,21 +8,20 @@ impl Stream {
     /// The disparities in pixels, with NaN where they are invalid.
     pub fn disparity_to_pixels(&self, disparity: &Disparity<impl AsMat>) -> Result<Mat<f32>> {
         self.produce(disparity.size(), f32::TYPE, |dst| {
-            self.disparity_to_pixels_into(disparity, f32::NAN, dst)
+            self.disparity_to_pixels_into(disparity, dst)
         })
     }
 
-    /// [`Self::disparity_to_pixels`] with any value for invalid, into an f32 matrix of the same size.
+    /// [`Self::disparity_to_pixels`] into an f32 matrix of the same size.
     pub fn disparity_to_pixels_into(
         &self,
         disparity: &Disparity<impl AsMat>,
-        invalid: f32,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
         let (check, src) = (self.check("disparity_to_pixels"), disparity.steps().raw());
         check.on_device("disparity", src)?;
         check.exactly("dst", dst.raw(), src.size(), f32::TYPE)?;
-        self.ops.disparity_to_pixels(src, disparity.scale(), invalid, dst.raw_mut())
+        self.ops.disparity_to_pixels(src, disparity.scale(), dst.raw_mut())
     }
 
     /// The disparities in pixels times `factor`, rounded and saturated to any depth. Invalid pixels
@@ -62,20 +61,29 @@ impl Stream {
         self.color_disparity_with(disparity, Palette::default())
     }
 
-    /// [`Self::color_disparity`] with another [`ColorMap`](crate::ColorMap), another
-    /// [`ChannelOrder`](crate::ChannelOrder), or both.
+    /// [`Self::color_disparity`] into four channels of u8 of the same size.
+    pub fn color_disparity_into(
+        &self,
+        disparity: &Disparity<impl AsMat>,
+        dst: &mut MatRef<impl Element>,
+    ) -> Result<()> {
+        self.color_disparity_with_into(disparity, Palette::default(), dst)
+    }
+
+    /// [`Self::color_disparity`] with another [`ColorMap`](crate::stereo::ColorMap), another
+    /// [`ChannelOrder`](crate::color::ChannelOrder), or both.
     pub fn color_disparity_with(
         &self,
         disparity: &Disparity<impl AsMat>,
         palette: impl Into<Palette>,
     ) -> Result<Mat<[u8; 4]>> {
         self.produce(disparity.size(), <[u8; 4]>::TYPE, |dst| {
-            self.color_disparity_into(disparity, palette, dst)
+            self.color_disparity_with_into(disparity, palette, dst)
         })
     }
 
     /// [`Self::color_disparity_with`] into four channels of u8 of the same size.
-    pub fn color_disparity_into(
+    pub fn color_disparity_with_into(
         &self,
         disparity: &Disparity<impl AsMat>,
         palette: impl Into<Palette>,

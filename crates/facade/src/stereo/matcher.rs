@@ -1,9 +1,11 @@
 use std::fmt::Debug;
 
-use gpumat_core::stereo::{Disparity, DisparityScale};
-use gpumat_core::{MatRef, MatViewMut, Result, Size};
+use gpumat_core::backend::Scratch;
+use gpumat_core::stereo::{Disparity, DisparityScale, Matching};
+use gpumat_core::{Check, Layout, MatRef, MatViewMut, Pixel, Result, Size};
 
-use crate::Stream;
+use super::check_output;
+use crate::{Device, Stream};
 
 /// What all stereo matchers share, for programs that choose one at run time.
 ///
@@ -11,7 +13,8 @@ use crate::Stream;
 /// need to import the trait only to name it.
 ///
 /// ```
-/// use gpumat::{Device, Disparity, Mat, Result, Sgm, SgmParams, StereoMatcher, Stream};
+/// use gpumat::stereo::{Disparity, Sgm, SgmParams, StereoMatcher};
+/// use gpumat::{Device, Mat, Result, Stream};
 ///
 /// fn depth(matcher: &mut dyn StereoMatcher, stream: &Stream, pair: &[Mat<u8>; 2]) -> Result<Disparity> {
 ///     matcher.compute(stream, &pair[0], &pair[1])
@@ -38,11 +41,78 @@ pub trait StereoMatcher: Debug + Send + Sync {
     ) -> Result<()>;
 }
 
-/// Gives a [`StereoMatcher`] its typed methods, which need no import.
-macro_rules! matcher_methods {
+/// What tells one matcher from another. Its parameters implement it.
+pub(super) trait Method {
+    /// The operation that its errors name.
+    const NAME: &'static str;
+
+    /// Checks the parameters, and gives the scale of their maps.
+    fn checked_scale(&self, check: Check<'_>) -> Result<DisparityScale>;
+
+    /// What a backend is asked to match for a pair of this size, and the size that it then sees.
+    fn matching(&self, check: Check<'_>, size: Size) -> Result<(Matching<'_>, Size)>;
+
+    fn check_images(check: Check<'_>, left: &MatRef, right: &MatRef) -> Result<()>;
+
+    /// Matches a checked pair into a checked map.
+    fn run(
+        &self,
+        stream: &Stream,
+        pair: [&MatRef; 2],
+        dst: &mut MatRef,
+        scratch: &mut Scratch,
+    ) -> Result<()>;
+}
+
+/// What every matcher holds.
+#[derive(Debug)]
+pub(super) struct State<M> {
+    pub(super) params: M,
+    pub(super) scale: DisparityScale,
+    pub(super) scratch: Scratch,
+    device: Device,
+}
+
+impl<M: Method> State<M> {
+    pub(super) fn new(device: &Device, params: M) -> Result<Self> {
+        let scale = params.checked_scale(device.check(M::NAME))?;
+        Ok(Self { params, scale, scratch: Scratch::default(), device: device.clone() })
+    }
+
+    pub(super) fn scratch_bytes(&self, size: Size) -> Result<u64> {
+        let size = Layout::packed(size, i16::TYPE)?.size();
+        let (matching, size) = self.params.matching(self.device.check(M::NAME), size)?;
+        Ok(self.device.backend.scratch_bytes(matching, size))
+    }
+
+    /// The checks for a call on a stream, which must be of the matcher's device.
+    pub(super) fn check<'a>(&self, stream: &'a Stream) -> Result<Check<'a>> {
+        let check = stream.check(M::NAME);
+        check.owner("the matcher", self.device.backend.info()).map(|()| check)
+    }
+
+    pub(super) fn compute(
+        &mut self,
+        stream: &Stream,
+        [left, right]: [&MatRef; 2],
+        dst: &mut Disparity<MatViewMut<'_>>,
+    ) -> Result<()> {
+        let check = self.check(stream)?;
+        M::check_images(check, left, right)?;
+        check_output(check, dst, left.size(), self.scale)?;
+        self.params.run(stream, [left, right], dst.steps_mut(), &mut self.scratch)
+    }
+}
+
+/// Declares the matcher for a [`Method`]. Its methods are inherent, so that they need no import.
+macro_rules! matcher {
     (@compute $matcher:ty) => {
         impl $matcher {
             /// The disparity of each pixel of `left`.
+            ///
+            /// # Errors
+            /// If the pair is empty, differs in size or type, or has a type that the matcher does not
+            /// take, or if the stream is of another device.
             pub fn compute<P: $crate::Element>(
                 &mut self,
                 stream: &$crate::Stream,
@@ -65,26 +135,66 @@ macro_rules! matcher_methods {
                 let [left, right] = [left, right].map(|image| image.as_view().into_dyn());
                 let scale = dst.scale();
                 let mut dst = $crate::Disparity::new(dst.steps_mut().as_view_mut().into_dyn(), scale)?;
-                $crate::StereoMatcher::compute_dyn(self, stream, &left, &right, &mut dst)
+                $crate::stereo::StereoMatcher::compute_dyn(self, stream, &left, &right, &mut dst)
             }
         }
     };
-    ($matcher:ty) => {
+    ($(#[$doc:meta])* $matcher:ident($params:ty)) => {
+        $(#[$doc])*
+        #[derive(Debug)]
+        pub struct $matcher($crate::stereo::matcher::State<$params>);
+
         impl $matcher {
+            /// A matcher for any stream of `device`.
+            ///
+            /// # Errors
+            /// If a parameter is outside the range that its field states.
+            pub fn new(device: &$crate::Device, params: $params) -> $crate::Result<Self> {
+                $crate::stereo::matcher::State::new(device, params).map(Self)
+            }
+
+            /// Its parameters.
+            pub fn params(&self) -> &$params {
+                &self.0.params
+            }
+
             /// The unit and range of the maps that it gives.
-            pub fn scale(&self) -> $crate::DisparityScale {
-                $crate::StereoMatcher::scale(self)
+            pub fn scale(&self) -> $crate::stereo::DisparityScale {
+                self.0.scale
             }
 
             /// The most device memory that it keeps for pairs of this size.
+            ///
+            /// # Errors
+            /// If the size is past a matrix's limits, or under 3×3 for belief propagation.
             pub fn scratch_bytes(&self, size: impl Into<$crate::Size>) -> $crate::Result<u64> {
-                $crate::StereoMatcher::scratch_bytes(self, size.into())
+                self.0.scratch_bytes(size.into())
             }
         }
 
-        matcher_methods!(@compute $matcher);
+        matcher!(@compute $matcher);
+
+        impl $crate::stereo::StereoMatcher for $matcher {
+            fn scale(&self) -> $crate::stereo::DisparityScale {
+                self.0.scale
+            }
+
+            fn scratch_bytes(&self, size: $crate::Size) -> $crate::Result<u64> {
+                self.0.scratch_bytes(size)
+            }
+
+            fn compute_dyn(
+                &mut self,
+                stream: &$crate::Stream,
+                left: &$crate::MatRef,
+                right: &$crate::MatRef,
+                dst: &mut $crate::Disparity<$crate::MatViewMut<'_>>,
+            ) -> $crate::Result<()> {
+                self.0.compute(stream, [left, right], dst)
+            }
+        }
     };
 }
-pub(super) use matcher_methods;
+pub(super) use matcher;
 
-matcher_methods!(@compute dyn StereoMatcher + '_);
+matcher!(@compute dyn StereoMatcher + '_);

@@ -1,3 +1,5 @@
+//! Stereo matchers, disparity maps, point clouds, and the pipeline that joins them.
+
 mod belief;
 mod bilateral;
 mod bits;
@@ -16,7 +18,12 @@ pub use belief::{Bp, Csbp};
 pub use bits::significant_bits;
 pub use bm::Bm;
 pub use dense::{DenseDisparity, DenseParams};
-use gpumat_core::stereo::{Disparity, DisparityScale};
+pub use gpumat_core::cloud::Point;
+pub use gpumat_core::stereo::belief::{BpParams, CsbpParams, MessageType};
+pub use gpumat_core::stereo::{
+    BilateralParams, BmParams, BmPrefilter, ColorMap, Disparity, DisparityScale, INVALID_DISPARITY,
+    MedianParams, PairFault, Palette, SgmParams, SgmPaths, SpeckleParams,
+};
 use gpumat_core::{AsMat, Check, Layout, MatRef, Pixel, Result, Size};
 pub use matcher::StereoMatcher;
 pub use score::Score;
@@ -24,6 +31,8 @@ pub use sgm::Sgm;
 pub use survey::Survey;
 
 use crate::Stream;
+pub use crate::cloud::PointCloud;
+pub use crate::pipeline::{MatcherNeeds, PipelineParams, Rectifier, StereoFrame, StereoPipeline};
 
 impl Stream {
     /// A new map, all of whose pixels `write` sets.
@@ -68,6 +77,6 @@ fn in_grey(
     if left.channels() == 1 {
         return work(left, right);
     }
-    let (left, right) = (stream.to_grey(left)?, stream.to_grey(right)?);
+    let (left, right) = (stream.to_gray(left)?, stream.to_gray(right)?);
     work(&left, &right)
 }

@@ -11,7 +11,8 @@ impl Stream {
     /// `q` is given row by row. The points are in the unit of its baseline.
     ///
     /// ```
-    /// use gpumat::{Device, Disparity, DisparityScale, HostMat};
+    /// use gpumat::stereo::{Disparity, DisparityScale};
+    /// use gpumat::{Device, HostMat};
     ///
     /// let (focal_length, baseline, cx, cy) = (512.0, 0.125, 0.0, 0.0);
     /// let q = [

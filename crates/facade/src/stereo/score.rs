@@ -4,6 +4,7 @@ use gpumat_core::{Error, HostMat, Result};
 
 /// How close a disparity map is to the truth, over the pixels whose truth is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Score {
     /// The percentage that are off by more than 1 pixel, or invalid.
     pub bad1: f64,

@@ -50,13 +50,14 @@ impl Stream {
     /// waits for the result.
     ///
     /// The images are those that [`Sgm`] takes, with `significant_bits` as in [`SgmParams`].
-    /// `at_infinity` is [`RectifiedPair::disparity_at_infinity`](crate::RectifiedPair), if known.
+    /// `at_infinity` is [`RectifiedPair::disparity_at_infinity`](crate::camera::RectifiedPair), if known.
     ///
     /// It matches copies at most 320 pixels wide. So it sees disparities of up to half the width, and
     /// objects of 25 such pixels or more.
     pub fn survey_pair<P: Element>(
         &self,
-        [left, right]: [&MatRef<P>; 2],
+        left: &MatRef<P>,
+        right: &MatRef<P>,
         significant_bits: u32,
         at_infinity: Option<f64>,
     ) -> Result<Survey> {
@@ -114,7 +115,7 @@ impl<'a> Coarse<'a> {
         let shrink = |image: &MatRef<P>| -> Result<Mat<u8>> {
             let mut small = stream.resize(image, size, ResizeFilter::Area)?.into_dyn();
             if small.channels() > 1 {
-                small = stream.to_grey(&small)?;
+                small = stream.to_gray(&small)?;
             }
             if small.pixel_type() != u8::TYPE {
                 small = stream.to_8_bits(&small, bits)?;

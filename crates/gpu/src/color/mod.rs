@@ -6,16 +6,16 @@ use gpumat_core::color::{
     NetworkInput,
 };
 use gpumat_core::{RawMat, Result};
-use gpumat_kernels::color::{ToGrey, TopBits};
+use gpumat_kernels::color::{ToGray, TopBits};
 
 use crate::launch::bind;
 use crate::pieces::Pieces;
 use crate::stream::GpuStream;
 
 impl ColorOps for GpuStream {
-    fn to_grey(&self, src: &RawMat, order: ChannelOrder, dst: &mut RawMat) -> Result<()> {
+    fn to_gray(&self, src: &RawMat, order: ChannelOrder, dst: &mut RawMat) -> Result<()> {
         let Pieces { groups, row_shift, row_bytes, height } = Pieces::of(dst);
-        let kernel = ToGrey {
+        let kernel = ToGray {
             src: bind(src),
             dst: bind(dst),
             channels: src.channels() as u32,

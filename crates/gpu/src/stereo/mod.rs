@@ -6,8 +6,8 @@ mod speckles;
 
 use gpumat_core::backend::Scratch;
 use gpumat_core::stereo::{
-    BilateralRule, BmParams, DisparityExport, DisparityScale, MedianParams, Palette, Reprojection,
-    SgmParams, StereoOps,
+    BilateralRule, BmParams, DisparityExport, DisparityScale, Matching, MedianParams, Palette,
+    Reprojection, SgmParams, StereoOps,
 };
 use gpumat_core::{Error, RawMat, Result, Size};
 use gpumat_kernels::stereo::{
@@ -15,10 +15,20 @@ use gpumat_kernels::stereo::{
     WeightedMedian,
 };
 
+use crate::driver::Limits;
 use crate::launch::bind;
 use crate::pieces::Pieces;
 use crate::stream::GpuStream;
 use crate::tables::TableKey;
+
+pub(crate) fn scratch_bytes(limits: &Limits, matching: Matching<'_>, size: Size) -> u64 {
+    match matching {
+        Matching::Sgm(params) => sgm::Plan::new(params, size, limits).scratch_bytes(),
+        Matching::Bm(params) => bm::scratch_bytes(params, size),
+        Matching::Bp(model) => belief::bp_scratch_bytes(&model, size),
+        Matching::Csbp(model, lists) => belief::csbp_scratch_bytes(&model, lists, size),
+    }
+}
 
 impl StereoOps for GpuStream {
     fn sgm(
@@ -32,10 +42,6 @@ impl StereoOps for GpuStream {
         sgm::run(self, params, left, right, dst, scratch.get())
     }
 
-    fn sgm_scratch_bytes(&self, params: &SgmParams, size: Size) -> u64 {
-        sgm::Plan::new(params, size, &self.device.limits).scratch_bytes()
-    }
-
     fn bm(
         &self,
         params: &BmParams,
@@ -45,10 +51,6 @@ impl StereoOps for GpuStream {
         scratch: &mut Scratch,
     ) -> Result<()> {
         bm::run(self, params, [left, right], dst, scratch.get())
-    }
-
-    fn bm_scratch_bytes(&self, params: &BmParams, size: Size) -> u64 {
-        bm::scratch_bytes(params, size)
     }
 
     fn bilateral_sweep(
@@ -154,7 +156,6 @@ impl StereoOps for GpuStream {
         &self,
         src: &RawMat,
         scale: DisparityScale,
-        invalid: f32,
         dst: &mut RawMat,
     ) -> Result<()> {
         let kernel = DisparityToPixels {
@@ -164,7 +165,7 @@ impl StereoOps for GpuStream {
             width: src.width() as u32,
             height: src.height() as u32,
             pixels_per_step: 1.0 / scale.unit() as f32,
-            invalid_bits: invalid.to_bits(),
+            invalid_bits: f32::NAN.to_bits(),
         };
         self.launch(kernel, [src.width().div_ceil(4), src.height()])
     }

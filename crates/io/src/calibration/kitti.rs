@@ -21,8 +21,8 @@ pub(super) fn read(
     options: &CalibrationOptions,
     assumptions: &mut Vec<Assumption>,
 ) -> Result<Calibration, Cause> {
-    let first = if options.kitti_grey { 0 } else { 2 };
-    assumptions.extend((!options.kitti_grey).then_some(Assumption::KittiColor));
+    let first = if options.kitti_gray { 0 } else { 2 };
+    assumptions.extend((!options.kitti_gray).then_some(Assumption::KittiColor));
     if !has_raw_cameras(document) {
         let projection = |side: usize| document.matrix(&format!("P{}", first + side));
         let (projections, size) = ([projection(0)?, projection(1)?], document.stated_size()?);

@@ -24,7 +24,7 @@ pub struct CalibrationOptions {
     /// Whether an OpenCV file that names no model holds the coefficients of `cv::fisheye`.
     pub fisheye: bool,
     /// Whether to take KITTI's grey cameras 0 and 1, and not its colour cameras 2 and 3.
-    pub kitti_grey: bool,
+    pub kitti_gray: bool,
 }
 
 /// A calibration that was read from files.

@@ -65,7 +65,7 @@ fn every_format_gives_its_baseline_in_metres() {
     }
     let kitti = read_real(&folder, &["kitti/calib_cam_to_cam.txt"]).unwrap().calibration;
     assert_eq!(kitti.rectification((1392, 512), None).unwrap().size(), Size::new(1242, 375));
-    let grey = CalibrationOptions { kitti_grey: true, ..Default::default() };
+    let grey = CalibrationOptions { kitti_gray: true, ..Default::default() };
     let grey = read_calibration([folder.join("kitti/odometry-00.txt")], &grey).unwrap();
     assert!((grey.calibration.baseline().unwrap() - 0.537_166).abs() < 1e-6);
     let one = read_camera(folder.join("opencv/sample-left_intrinsics.yml"), &Default::default());

@@ -1,4 +1,4 @@
-use gpumat::{Csbp, CsbpParams};
+use gpumat::stereo::{Csbp, CsbpParams};
 use gpumat_tests::{check_property, device};
 use proptest::prelude::any;
 use proptest::sample::select;

@@ -1,4 +1,5 @@
-use gpumat::{Bp, BpParams, Disparity, HostMat, MessageType, Pixel, Size};
+use gpumat::stereo::{Bp, BpParams, Disparity, MessageType};
+use gpumat::{HostMat, Pixel, Size};
 use gpumat_tests::{Guarded, assert_same, check_property, device, noise, oracle, stream};
 use proptest::sample::select;
 

@@ -6,9 +6,8 @@ mod scenes;
 
 use std::fmt::Debug;
 
-use gpumat::{
-    Bp, BpParams, Csbp, CsbpParams, HostMat, MessageType, Result, SgmParams, Size, StereoMatcher,
-};
+use gpumat::stereo::{Bp, BpParams, Csbp, CsbpParams, MessageType, SgmParams, StereoMatcher};
+use gpumat::{HostMat, Result, Size};
 use gpumat_tests::{assert_same, device, oracle, stream};
 use proptest::prelude::*;
 use proptest::sample::select;

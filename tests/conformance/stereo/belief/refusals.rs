@@ -1,4 +1,5 @@
-use gpumat::{Bp, BpParams, CsbpParams, Disparity, DisparityScale, MessageType, Size};
+use gpumat::Size;
+use gpumat::stereo::{Bp, BpParams, CsbpParams, Disparity, DisparityScale, MessageType};
 use gpumat_tests::{assert_refused, device, stream};
 
 use super::Params;

@@ -1,6 +1,7 @@
 //! A matcher's results depend on nothing but its pair, and it keeps the memory that it states.
 
-use gpumat::{Bp, BpParams, Csbp, CsbpParams, Size, StereoMatcher};
+use gpumat::Size;
+use gpumat::stereo::{Bp, BpParams, Csbp, CsbpParams, StereoMatcher};
 use gpumat_tests::{assert_same, open_device, stream};
 
 use super::Params;

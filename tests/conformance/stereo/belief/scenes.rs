@@ -1,6 +1,7 @@
 //! Real pairs, and images large enough to split the scratch memory.
 
-use gpumat::{Bp, BpParams, Csbp, CsbpParams, Device, HostMat, MessageType, StereoMatcher};
+use gpumat::stereo::{Bp, BpParams, Csbp, CsbpParams, MessageType, StereoMatcher};
+use gpumat::{Device, HostMat};
 use gpumat_tests::{assert_same, data_folder, stream};
 
 use super::Params;

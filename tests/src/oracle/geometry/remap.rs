@@ -1,4 +1,5 @@
-use gpumat::{Border, Interpolation, RemapParams, Size};
+use gpumat::geometry::{Interpolation, RemapParams};
+use gpumat::{Border, Size};
 
 use super::{Image, blend, interpolating_taps, saturate};
 

@@ -1,4 +1,5 @@
-use gpumat::{Alignment, Depth, ResizeFilter, ResizeParams, Size};
+use gpumat::geometry::{Alignment, ResizeFilter, ResizeParams};
+use gpumat::{Depth, Size};
 
 use super::{Image, Tap, blend, interpolating_taps, saturate, up, weighted_sum};
 

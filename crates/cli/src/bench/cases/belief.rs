@@ -1,4 +1,5 @@
-use gpumat::{Bp, BpParams, Csbp, CsbpParams, MessageType, Size};
+use gpumat::Size;
+use gpumat::stereo::{Bp, BpParams, Csbp, CsbpParams, MessageType};
 
 use super::sgm::{ODD_DISPARITIES, matcher};
 use super::{Case, Cases, FULL_HD, GREY, Input, KITTI, RGB, RGBA, Sweep};

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use anyhow::Result;
-use gpumat::{BilateralParams, Bm, BmParams, BmPrefilter, Disparity, Mat, Size, SpeckleParams};
+use gpumat::stereo::{BilateralParams, Bm, BmParams, BmPrefilter, Disparity, SpeckleParams};
+use gpumat::{Mat, Size};
 
 use super::sgm::{ODD_DISPARITIES, matcher};
 use super::{Bench, Case, Cases, FULL_HD, GREY, Input, KITTI, RGB, RGBA, Sweep, odd};

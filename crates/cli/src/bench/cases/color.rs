@@ -1,10 +1,8 @@
 //! Colour formats, network input and mean shift.
 
 use anyhow::Result;
-use gpumat::{
-    ChannelOrder, ColorFormat, Depth, Frame, HostMat, Mat, MatRef, MeanShiftParams, NetworkInput,
-    PixelType, Rect, Size, YuvEncoding,
-};
+use gpumat::color::{ColorFormat, Frame, MeanShiftParams, NetworkInput, YuvEncoding};
+use gpumat::{Depth, HostMat, Mat, MatRef, PixelType, Rect, Size};
 
 use super::matrix::unary;
 use super::{Bench, Case, Cases, FULL_HD, Input, RGB, RGBA, Sweep, ULTRA_HD, odd, pixel};
@@ -69,13 +67,13 @@ const CONVERSIONS: [(&str, Source, ColorFormat); 7] = [
     ("rgb_to_hsv", Source::RGB, ColorFormat::Hsv),
     ("yuyv_to_rgb", Source::Yuyv, ColorFormat::Rgb),
     ("hsv_to_rgb", Source::Color(ColorFormat::Hsv), ColorFormat::Rgb),
-    ("grey_to_rgb", Source::Color(ColorFormat::Grey), ColorFormat::Rgb),
+    ("grey_to_rgb", Source::Color(ColorFormat::Gray), ColorFormat::Rgb),
     ("rgb_to_bgr", Source::RGB, ColorFormat::Bgr),
     ("rgb_to_bgra", Source::RGB, ColorFormat::Bgra),
 ];
 
 pub fn add(cases: &mut Cases) {
-    cases.add_at(&[FULL_HD, ULTRA_HD], RGB, to_grey);
+    cases.add_at(&[FULL_HD, ULTRA_HD], RGB, to_gray);
     for (index, conversion) in CONVERSIONS.into_iter().enumerate() {
         let sizes = if index < 2 { &[FULL_HD, ULTRA_HD][..] } else { &[FULL_HD] };
         cases.add_at(sizes, RGB, |input| convert(input, conversion));
@@ -90,14 +88,14 @@ pub fn add(cases: &mut Cases) {
 
 pub fn sweep(sweep: &mut Sweep) {
     let usual = Input::new(ULTRA_HD, RGB);
-    sweep.around(usual, &[RGBA, pixel(Depth::U16, 3)], to_grey);
+    sweep.around(usual, &[RGBA, pixel(Depth::U16, 3)], to_gray);
     for conversion in &CONVERSIONS[..2] {
         sweep.around(usual, &[], |input| convert(input, *conversion));
     }
     let others = [
         ("nv12_to_bgra", Source::Nv12, ColorFormat::Bgra),
         ("nv12_to_hsv", Source::Nv12, ColorFormat::Hsv),
-        ("yuyv_to_grey", Source::Yuyv, ColorFormat::Grey),
+        ("yuyv_to_grey", Source::Yuyv, ColorFormat::Gray),
         ("bgra_to_hsv", Source::Color(ColorFormat::Bgra), ColorFormat::Hsv),
     ];
     for &conversion in CONVERSIONS[2..].iter().chain(&others) {
@@ -118,11 +116,9 @@ pub fn sweep(sweep: &mut Sweep) {
     }
 }
 
-fn to_grey(input: Input) -> Case {
+fn to_gray(input: Input) -> Case {
     let grey = (input.size, PixelType::single(input.pixel_type.depth()));
-    unary("rgb_to_grey", input, grey, |stream, src, dst| {
-        stream.to_grey_into(src, ChannelOrder::Rgb, dst)
-    })
+    unary("rgb_to_grey", input, grey, |stream, src, dst| stream.to_gray_into(src, dst))
 }
 
 fn mean_shift(input: Input, radius: usize) -> Case {

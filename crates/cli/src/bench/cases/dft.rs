@@ -1,8 +1,7 @@
 use anyhow::Result;
-use gpumat::{
-    Border, Complex, Convolver, ConvolverParams, DftEngine, DftParams, HostMat, Mat, MatRef, Pixel,
-    PixelType, ResizeFilter, Size, Stream,
-};
+use gpumat::dft::{Convolver, ConvolverParams, DftEngine, DftParams};
+use gpumat::geometry::ResizeFilter;
+use gpumat::{Border, Complex, HostMat, Mat, MatRef, Pixel, PixelType, Size, Stream};
 
 use super::{Bench, Case, Cases, FULL_HD, Input, Sweep};
 
@@ -45,7 +44,7 @@ pub fn sweep(sweep: &mut Sweep, engine: Option<DftEngine>) {
         ("spectrum_magnitude", REAL, |stream, src, dst| stream.magnitude_into(src, dst)),
         ("spectrum_phase", REAL, |stream, src, dst| stream.phase_into(src, dst)),
         ("spectrum_centered", PAIR, |stream, src, dst| {
-            stream.center_spectrum_into(src, false, dst)
+            stream.center_spectrum_into(src, &DftParams::default(), dst)
         }),
     ];
     for (name, output, step) in steps {

@@ -1,9 +1,7 @@
 //! What follows a matcher: filters, pictures and points.
 
-use gpumat::{
-    ChannelOrder, DenseParams, Disparity, DisparityScale, MatRef, MatView, MatViewMut,
-    MedianParams, Pixel, PixelType, Size, SpeckleParams, Stream,
-};
+use gpumat::stereo::{DenseParams, Disparity, DisparityScale, MedianParams, SpeckleParams};
+use gpumat::{MatRef, MatView, MatViewMut, Pixel, PixelType, Size, Stream};
 
 use super::{Case, Cases, FULL_HD, GREY, Input, KITTI, RGB, RGBA, Sweep, ULTRA_HD, odd};
 
@@ -45,7 +43,7 @@ pub fn sweep(sweep: &mut Sweep) {
     });
     sweep.with_types(usual, &[STEPS, GREY], |input| {
         export("disparity_to_pixels", input, f32::TYPE, |stream, src, dst| {
-            stream.disparity_to_pixels_into(src, f32::NAN, dst)
+            stream.disparity_to_pixels_into(src, dst)
         })
     });
     sweep.with_types(usual, &[STEPS], |input| {
@@ -128,9 +126,7 @@ fn export(
 }
 
 fn picture(input: Input) -> Case {
-    export("draw_color_disp", input, RGBA, |stream, src, dst| {
-        stream.color_disparity_into(src, ChannelOrder::Rgb, dst)
-    })
+    export("draw_color_disp", input, RGBA, |stream, src, dst| stream.color_disparity_into(src, dst))
 }
 
 fn points(input: Input) -> Case {

@@ -2,10 +2,8 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use gpumat::Depth::{F32, I16, U8, U16};
-use gpumat::{
-    Border, HostMat, Interpolation, Map, Mat, Pixel, PixelType, RemapParams, ResizeFilter, Size,
-    Transform,
-};
+use gpumat::geometry::{Interpolation, Map, RemapParams, ResizeFilter, Transform};
+use gpumat::{Border, HostMat, Mat, Pixel, PixelType, Size};
 
 use super::matrix::unary;
 use super::{Bench, Case, Cases, FULL_HD, GREY, Input, RGB, RGBA, Sweep, ULTRA_HD, odd, pixel};

@@ -1,5 +1,6 @@
 use anyhow::Result;
-use gpumat::{Depth, HistogramAxis, Mat, MatRef, Pixel, Size};
+use gpumat::histogram::HistogramAxis;
+use gpumat::{Depth, Mat, MatRef, Pixel, Size};
 
 use super::{Bench, Case, Cases, FULL_HD, GREY, Input, RGB, RGBA, Sweep, ULTRA_HD, odd, pixel};
 use crate::bench::content::Side;
@@ -54,7 +55,7 @@ fn masked(input: Input) -> Case {
 
 fn hsv(bench: &Bench<'_>, input: Input) -> Result<Mat> {
     let hsv = bench.stream.to_hsv(&*bench.content.color(Side::Left, input.size)?)?;
-    Ok(bench.stream.convert_to_depth(&hsv, input.pixel_type.depth(), 1.0, 0.0)?)
+    Ok(bench.stream.convert_dyn(&hsv, input.pixel_type.depth(), 1.0, 0.0)?)
 }
 
 fn hue_and_saturation(hsv: &MatRef, bins: [usize; 2]) -> [HistogramAxis<'_>; 2] {

@@ -12,7 +12,8 @@ mod pipeline;
 mod sgm;
 mod transfer;
 
-use gpumat::{DftEngine, Pixel, PixelType, Size};
+use gpumat::dft::DftEngine;
+use gpumat::{Pixel, PixelType, Size};
 
 use super::case::{Case, Input, pixel};
 use super::sweep::{Sweep, odd};

@@ -1,10 +1,9 @@
 //! The whole chain from raw colour frames, with the default parameters and 128 disparities.
 
 use anyhow::Result;
-use gpumat::{
-    Calibration, Camera, HostMemory, Lens, PipelineParams, Sgm, SgmParams, Size, StereoFrame,
-    StereoPipeline, StereoRig,
-};
+use gpumat::camera::{Calibration, Camera, Lens, StereoRig};
+use gpumat::stereo::{PipelineParams, Sgm, SgmParams, StereoFrame, StereoPipeline};
+use gpumat::{HostMemory, Size};
 
 use super::{Bench, Case, Cases, FULL_HD, GREY, Input, KITTI, RGB, RGBA, Sweep, Timing};
 
@@ -82,7 +81,7 @@ fn time_with_transfers(bench: &Bench<'_>, input: Input) -> Result<Timing> {
         |()| {
             let depth = previous.replace(pipeline.process(&left, &right)?).and_then(|it| it.depth);
             depth.map_or(Ok(()), |depth| stream.download_into(&depth, &mut metres))?;
-            metres.view().map(drop)
+            metres.as_view().map(drop)
         },
     )
 }

@@ -1,4 +1,5 @@
-use gpumat::{Depth, Device, Disparity, Pixel, Sgm, SgmParams, SgmPaths, Size, StereoMatcher};
+use gpumat::stereo::{Disparity, Sgm, SgmParams, SgmPaths, StereoMatcher};
+use gpumat::{Depth, Device, Pixel, Size};
 
 use super::{Case, Cases, FULL_HD, GREY, Input, KITTI, RGB, RGBA, Sweep, odd, pixel};
 

@@ -43,7 +43,7 @@ fn pageable(input: Input, uploads: bool) -> Case {
 fn pinned(input: Input, uploads: bool) -> Case {
     Case::new(format!("{}_pinned", direction(uploads)), input, input.bytes(), move |bench| {
         let (stream, (size, pixel_type)) = (bench.stream, input.shape());
-        let host = || stream.device().pinned_of_type(size, pixel_type, HostMemory::PageLocked);
+        let host = || stream.device().pinned_dyn(size, pixel_type, HostMemory::PageLocked);
         bench.time(
             || Ok((host()?, bench.output(input.shape())?)),
             |(host, device)| match uploads {

@@ -1,7 +1,8 @@
 //! The options of both belief propagations, whose defaults differ.
 
 use clap::{Args, ValueEnum};
-use gpumat::{BpParams, CsbpParams, MessageType, Size};
+use gpumat::Size;
+use gpumat::stereo::{BpParams, CsbpParams, MessageType};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Messages {

@@ -1,7 +1,7 @@
 //! The options of block matching.
 
 use clap::{Args, ValueEnum};
-use gpumat::{BmParams, BmPrefilter};
+use gpumat::stereo::{BmParams, BmPrefilter};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Prefilter {

@@ -2,7 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gpumat::{Calibration, PipelineParams, Size};
+use gpumat::Size;
+use gpumat::camera::Calibration;
+use gpumat::stereo::PipelineParams;
 use gpumat_io::{Assumption, CalibrationOptions, read_calibration};
 
 use crate::console::note;
@@ -22,8 +24,8 @@ pub struct CameraOptions {
     #[arg(long, requires = "calib")]
     fisheye: bool,
     /// The frames are of KITTI's grey cameras 0 and 1, and not of its colour cameras 2 and 3
-    #[arg(long, requires = "calib")]
-    kitti_grey: bool,
+    #[arg(long, alias = "kitti-grey", requires = "calib")]
+    kitti_gray: bool,
     /// The camera's driver has rectified the frames, as for ROS's image_rect
     #[arg(long, requires = "calib")]
     already_rectified: bool,
@@ -87,9 +89,9 @@ impl CameraOptions {
         if self.calib.is_empty() {
             return Ok(None);
         }
-        let Self { calib_unit: unit, fisheye, kitti_grey, .. } = *self;
+        let Self { calib_unit: unit, fisheye, kitti_gray, .. } = *self;
         let files =
-            read_calibration(&self.calib, &CalibrationOptions { unit, fisheye, kitti_grey })?;
+            read_calibration(&self.calib, &CalibrationOptions { unit, fisheye, kitti_gray })?;
         let mut calibration = files.calibration;
         if self.already_rectified {
             calibration = calibration.for_rectified_frames().context("--already-rectified")?;
@@ -106,7 +108,7 @@ impl CameraOptions {
                      them as cv::fisheye's)",
                 ),
                 Assumption::KittiColor => {
-                    note("note: using KITTI's colour cameras 2 and 3 (--kitti-grey takes 0 and 1)");
+                    note("note: using KITTI's colour cameras 2 and 3 (--kitti-gray takes 0 and 1)");
                 }
             }
         }

@@ -13,10 +13,10 @@ use anyhow::{Result, anyhow};
 use camera::CameraOptions;
 use clap::Args;
 use folders::FolderOptions;
-use gpumat::{
-    ColorMap, Device, Error, MatcherNeeds, PairFault, PipelineParams, Size, StereoFrame,
-    StereoPipeline,
+use gpumat::stereo::{
+    ColorMap, MatcherNeeds, PairFault, PipelineParams, StereoFrame, StereoPipeline,
 };
+use gpumat::{Device, Error, Size};
 pub use outputs::picture;
 use outputs::{Content, Files, OutputOptions};
 use pair::Pair;
@@ -116,8 +116,9 @@ impl Stereo {
         let pipeline = |device| -> Result<_> {
             let (options, is_dense) = (self.matching.clone(), params.dense.is_some());
             let pipeline = StereoPipeline::new(device, calibration, params)?;
-            Ok(pipeline
-                .with_matchers(move |device, needs| options.matcher(device, needs, is_dense)))
+            Ok(pipeline.with_matcher_factory(move |device, needs| {
+                options.matcher(device, needs, is_dense)
+            }))
         };
         Ok(Pipelines::new(devices.iter().map(pipeline).collect::<Result<_>>()?, calibration))
     }

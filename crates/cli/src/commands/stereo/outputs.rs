@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gpumat::{ColorMap, Disparity, HostMat, Pixel, StereoFrame, Stream};
+use gpumat::stereo::{ColorMap, Disparity, StereoFrame};
+use gpumat::{HostMat, Pixel, Stream};
 use gpumat_io::{Format, Outputs, check_outputs};
 
 use crate::failure::wrong_call;

@@ -1,7 +1,8 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use gpumat::{Depth, HostMat, significant_bits, with_scalar};
+use gpumat::stereo::significant_bits;
+use gpumat::{Depth, HostMat, with_scalar};
 
 use crate::arguments::check_same_size;
 

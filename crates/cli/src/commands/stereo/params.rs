@@ -1,9 +1,10 @@
 //! An option for each parameter. The defaults and limits are the library's.
 
 use clap::{Args, ValueEnum};
-use gpumat::{
-    Bm, BmParams, Bp, BpParams, Csbp, CsbpParams, DenseParams, Device, MatcherNeeds, MedianParams,
-    Sgm, SgmParams, SgmPaths, SpeckleParams, StereoMatcher,
+use gpumat::Device;
+use gpumat::stereo::{
+    Bm, BmParams, Bp, BpParams, Csbp, CsbpParams, DenseParams, MatcherNeeds, MedianParams, Sgm,
+    SgmParams, SgmPaths, SpeckleParams, StereoMatcher,
 };
 
 use super::belief::BeliefOptions;

@@ -1,6 +1,8 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use gpumat::{Calibration, Result, StereoFrame, StereoPipeline};
+use gpumat::Result;
+use gpumat::camera::Calibration;
+use gpumat::stereo::{StereoFrame, StereoPipeline};
 
 use super::pair::Pair;
 

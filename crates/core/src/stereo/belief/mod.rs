@@ -68,9 +68,6 @@ pub trait BeliefOps {
         scratch: &mut Scratch,
     ) -> Result<()>;
 
-    /// The scratch memory that [`Self::bp`] takes for a map of this size.
-    fn bp_scratch_bytes(&self, model: &Model, size: Size) -> u64;
-
     /// Constant-space belief propagation.
     fn csbp(
         &self,
@@ -80,7 +77,4 @@ pub trait BeliefOps {
         dst: &mut RawMat,
         scratch: &mut Scratch,
     ) -> Result<()>;
-
-    /// The scratch memory that [`Self::csbp`] takes for a map of this size.
-    fn csbp_scratch_bytes(&self, model: &Model, lists: Lists, size: Size) -> u64;
 }

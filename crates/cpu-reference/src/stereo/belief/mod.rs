@@ -9,6 +9,7 @@ mod hierarchical;
 mod lane;
 mod pair;
 
+use fearless_simd::Level;
 use gpumat_core::backend::Scratch;
 use gpumat_core::stereo::belief::{BeliefOps, DataTerm, Lists, Model, Pair};
 use gpumat_core::{RawMat, Result, Size};
@@ -19,6 +20,14 @@ use crate::rows::RowsMut;
 
 /// Left, right, above and below.
 const SIDES: usize = 4;
+
+pub(super) fn bp_scratch_bytes(simd: Level, model: &Model, size: Size) -> usize {
+    hierarchical::Plan::new(simd, model, size).bytes()
+}
+
+pub(super) fn csbp_scratch_bytes(simd: Level, model: &Model, lists: Lists, size: Size) -> usize {
+    constant_space::Plan::new(simd, model, lists, size).bytes()
+}
 
 impl BeliefOps for CpuStream {
     fn bp(
@@ -34,10 +43,6 @@ impl BeliefOps for CpuStream {
         Ok(())
     }
 
-    fn bp_scratch_bytes(&self, model: &Model, size: Size) -> u64 {
-        hierarchical::Plan::new(self.simd, model, size).bytes() as u64
-    }
-
     fn csbp(
         &self,
         model: &Model,
@@ -50,10 +55,6 @@ impl BeliefOps for CpuStream {
         plan.run(pair, dst, workspace::kept(self, scratch, plan.bytes())?);
         copy_ring(RowsMut::of(dst));
         Ok(())
-    }
-
-    fn csbp_scratch_bytes(&self, model: &Model, lists: Lists, size: Size) -> u64 {
-        constant_space::Plan::new(self.simd, model, lists, size).bytes() as u64
     }
 }
 

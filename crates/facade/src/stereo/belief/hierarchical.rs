@@ -1,39 +1,22 @@
 use gpumat_core::backend::Scratch;
 use gpumat_core::stereo::belief::{BpParams, DataTerm, Pair};
-use gpumat_core::stereo::{Disparity, DisparityScale};
-use gpumat_core::{AsMatMut, Check, Depth, Element, MatRef, MatViewMut, Result, Size};
+use gpumat_core::stereo::{Disparity, DisparityScale, Matching};
+use gpumat_core::{AsMatMut, Check, Depth, Element, MatRef, Result, Size};
 
 use super::{COLOR_CHANNELS, check_pair, check_size};
+use crate::Stream;
 use crate::stereo::check_output;
-use crate::stereo::matcher::{StereoMatcher, matcher_methods};
-use crate::{Device, Stream};
+use crate::stereo::matcher::{Method, matcher};
 
-/// Hierarchical belief propagation on rectified pairs, to whole pixels.
-///
-/// It takes grey, RGB or RGBA images of u8, from 3×3 up, and gives every pixel a disparity. Its
-/// scratch memory, which it keeps from one pair to the next, grows with pixels × disparities.
-#[derive(Debug)]
-pub struct Bp {
-    device: Device,
-    params: BpParams,
-    scale: DisparityScale,
-    scratch: Scratch,
+matcher! {
+    /// Hierarchical belief propagation on rectified pairs, to whole pixels.
+    ///
+    /// It takes grey, RGB or RGBA images of u8, from 3×3 up, and gives every pixel a disparity. Its
+    /// scratch memory, which it keeps from one pair to the next, grows with pixels × disparities.
+    Bp(BpParams)
 }
 
 impl Bp {
-    /// A matcher for any stream of `device`. Costs whose sums overflow the message type are refused.
-    pub fn new(device: &Device, params: BpParams) -> Result<Self> {
-        let check = device.check("bp");
-        let scale = params.check(check)?;
-        params.model(check, COLOR_CHANNELS)?;
-        Ok(Self { device: device.clone(), params, scale, scratch: Scratch::default() })
-    }
-
-    /// Its parameters.
-    pub fn params(&self) -> &BpParams {
-        &self.params
-    }
-
     /// The disparities for your own matching costs, in place of the differences between two images.
     ///
     /// `costs` has a plane of f32 or i16 for each disparity, stacked downward from the least, in the
@@ -45,8 +28,8 @@ impl Bp {
         costs: &MatRef<impl Element>,
         max_cost: f64,
     ) -> Result<Disparity> {
-        let size = self.plane_size(stream.check("bp"), costs.size())?;
-        stream.produce_disparity(size, self.scale, |dst| {
+        let size = self.plane_size(self.0.check(stream)?, costs.size())?;
+        stream.produce_disparity(size, self.0.scale, |dst| {
             self.compute_from_costs_into(stream, costs, max_cost, dst)
         })
     }
@@ -59,17 +42,16 @@ impl Bp {
         max_cost: f64,
         dst: &mut Disparity<impl AsMatMut>,
     ) -> Result<()> {
-        let check = stream.check("bp");
-        check.owner("the matcher", self.device.backend.info())?;
+        let check = self.0.check(stream)?;
         check.typed("costs", costs.raw(), &[Depth::F32, Depth::I16], &[1])?;
-        check_output(check, dst, self.plane_size(check, costs.size())?, self.scale)?;
-        let (model, scale) = self.params.model_of_planes(check, max_cost)?;
+        check_output(check, dst, self.plane_size(check, costs.size())?, self.0.scale)?;
+        let (model, scale) = self.0.params.model_of_planes(check, max_cost)?;
         let data = DataTerm::Planes { planes: costs.raw(), scale };
-        stream.ops.bp(&model, data, dst.steps_mut().raw_mut(), &mut self.scratch)
+        stream.ops.bp(&model, data, dst.steps_mut().raw_mut(), &mut self.0.scratch)
     }
 
     fn plane_size(&self, check: Check<'_>, stack: Size) -> Result<Size> {
-        let planes = self.params.disparities;
+        let planes = self.0.params.disparities;
         if !stack.height.is_multiple_of(planes) {
             let expected = format_args!("{planes} planes of one height, one for each disparity");
             return Err(check.invalid("costs", stack, expected));
@@ -78,33 +60,33 @@ impl Bp {
     }
 }
 
-matcher_methods!(Bp);
+impl Method for BpParams {
+    const NAME: &'static str = "bp";
 
-impl StereoMatcher for Bp {
-    fn scale(&self) -> DisparityScale {
-        self.scale
+    fn checked_scale(&self, check: Check<'_>) -> Result<DisparityScale> {
+        let scale = self.check(check)?;
+        self.model(check, COLOR_CHANNELS).map(|_| scale)
     }
 
-    fn scratch_bytes(&self, size: Size) -> Result<u64> {
-        let check = self.device.check("bp");
-        let (model, _) = self.params.model(check, COLOR_CHANNELS)?;
-        Ok(self.device.stream()?.ops.bp_scratch_bytes(&model, check_size(check, "size", size)?))
+    fn matching(&self, check: Check<'_>, size: Size) -> Result<(Matching<'_>, Size)> {
+        let (model, _) = self.model(check, COLOR_CHANNELS)?;
+        Ok((Matching::Bp(model), check_size(check, "size", size)?))
     }
 
-    fn compute_dyn(
-        &mut self,
+    fn check_images(check: Check<'_>, left: &MatRef, right: &MatRef) -> Result<()> {
+        check_pair(check, left, right)
+    }
+
+    fn run(
+        &self,
         stream: &Stream,
-        left: &MatRef,
-        right: &MatRef,
-        dst: &mut Disparity<MatViewMut<'_>>,
+        [left, right]: [&MatRef; 2],
+        dst: &mut MatRef,
+        scratch: &mut Scratch,
     ) -> Result<()> {
-        let check = stream.check("bp");
-        check.owner("the matcher", self.device.backend.info())?;
-        check_pair(check, left, right)?;
-        check_output(check, dst, left.size(), self.scale)?;
-        let (model, cost) = self.params.model(check, left.channels())?;
+        let (model, cost) = self.model(stream.check(Self::NAME), left.channels())?;
         // OpenCV leaves column 0 out, and its results can be reproduced only by doing the same.
         let pair = Pair { left: left.raw(), right: right.raw(), cost, first_column: 1 };
-        stream.ops.bp(&model, DataTerm::Pair(pair), dst.steps_mut().raw_mut(), &mut self.scratch)
+        stream.ops.bp(&model, DataTerm::Pair(pair), dst.raw_mut(), scratch)
     }
 }

@@ -11,6 +11,14 @@ use gpumat_core::{RawMat, Result, Size};
 use self::bands::total_bytes;
 use crate::stream::GpuStream;
 
+pub(super) fn bp_scratch_bytes(model: &Model, size: Size) -> u64 {
+    total_bytes(hierarchical::Plan::new(model, size).volumes())
+}
+
+pub(super) fn csbp_scratch_bytes(model: &Model, lists: Lists, size: Size) -> u64 {
+    total_bytes(constant_space::Plan::new(model, lists, size).volumes())
+}
+
 impl BeliefOps for GpuStream {
     fn bp(
         &self,
@@ -23,10 +31,6 @@ impl BeliefOps for GpuStream {
         plan.run(self, data, dst, bands::kept(self, scratch, plan.volumes())?)
     }
 
-    fn bp_scratch_bytes(&self, model: &Model, size: Size) -> u64 {
-        total_bytes(hierarchical::Plan::new(model, size).volumes())
-    }
-
     fn csbp(
         &self,
         model: &Model,
@@ -37,10 +41,6 @@ impl BeliefOps for GpuStream {
     ) -> Result<()> {
         let plan = constant_space::Plan::new(model, lists, dst.size());
         plan.run(self, pair, dst, bands::kept(self, scratch, plan.volumes())?)
-    }
-
-    fn csbp_scratch_bytes(&self, model: &Model, lists: Lists, size: Size) -> u64 {
-        total_bytes(constant_space::Plan::new(model, lists, size).volumes())
     }
 }
 

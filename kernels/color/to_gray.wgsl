@@ -2,7 +2,7 @@
 
 #define PIXELS (16 / VALUE_BYTES)
 
-fn to_grey() {
+fn to_gray() {
     let piece = OWN_PIECE(dst);
     if piece.bytes == 0 { return; }
     let colors = load_span<src, 4 * CHANNELS>(ROW(src, piece.y) + piece.x * CHANNELS, piece.bytes * CHANNELS);

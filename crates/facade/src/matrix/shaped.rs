@@ -23,7 +23,7 @@ impl Stream {
     }
 
     /// [`Self::ensure_size`] with a type that is given at run time.
-    pub fn ensure_size_and_type(
+    pub fn ensure_size_dyn(
         &self,
         mat: &mut Mat,
         size: impl Into<Size>,
@@ -32,7 +32,7 @@ impl Stream {
         let size = size.into();
         self.check("ensure_size").on_device("mat", mat.raw())?;
         if (mat.size(), mat.pixel_type()) != (size, pixel_type) {
-            *mat = self.zeros_of_type(size, pixel_type)?;
+            *mat = self.zeros_dyn(size, pixel_type)?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 #define PIXELS (16 / VALUE_BYTES)
 
-KERNEL(to_grey) {
+KERNEL(to_gray) {
     Piece piece = OWN_PIECE(dst);
     if (piece.bytes == 0) return;
     u32 colors[4 * CHANNELS], greys[4];
