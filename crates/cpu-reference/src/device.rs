@@ -11,10 +11,10 @@ use gpumat_core::{
 };
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-use crate::geometry::RecentResizes;
 use crate::matrix::copy_rows;
 use crate::memory::{self, CpuBuffer, Pool, system_memory};
 use crate::rows::{Rows, RowsMut};
+use crate::tables::Tables;
 
 /// The host's processor as a device. It computes on the rayon thread pool of the calling thread.
 pub struct CpuBackend {
@@ -48,7 +48,7 @@ impl CpuBackend {
     }
 
     pub(crate) fn stream_at(&self, simd: Level) -> CpuStream {
-        CpuStream { pool: self.pool.clone(), simd, resizes: RecentResizes::default() }
+        CpuStream { pool: self.pool.clone(), simd, tables: Tables::default() }
     }
 }
 
@@ -103,7 +103,7 @@ impl Backend for CpuBackend {
 pub(crate) struct CpuStream {
     pool: Arc<Pool>,
     pub(crate) simd: Level,
-    pub(crate) resizes: RecentResizes,
+    pub(crate) tables: Tables,
 }
 
 impl CpuStream {

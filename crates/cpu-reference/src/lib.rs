@@ -12,9 +12,12 @@ mod interop;
 mod matrix;
 mod memory;
 mod rows;
+mod simd;
 mod stereo;
+mod tables;
 #[cfg(test)]
 mod testing;
+mod threads;
 
 pub use device::CpuBackend;
 pub use interop::Cpu;

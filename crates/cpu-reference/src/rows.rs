@@ -7,26 +7,14 @@ use std::ops::Range;
 use std::slice;
 
 use bytemuck::Pod;
-use gpumat_core::{Dyn, HostView, HostViewMut, Layout, RawMat};
-use rayon::prelude::*;
+use gpumat_core::{Dyn, HostView, HostViewMut, Layout, RawMat, Rect};
 
 use crate::cache::Streamer;
 use crate::memory::CpuBuffer;
+use crate::threads::share_rows;
 
-/// The least output worth waking another thread for, when each byte costs about as much as a copy.
-const MIN_BAND_BYTES: usize = 512 << 10;
 /// An output of this size does not stay in the caches of the core that writes it.
 const MIN_STREAMED_BYTES: usize = 4 << 20;
-
-/// The rows for one thread at a time, or `None` where more threads would not pay. A row costs as
-/// much as copying `row_cost` bytes, which is not 0.
-pub(crate) fn rows_per_band(row_cost: usize, height: usize) -> Option<usize> {
-    let least_rows = MIN_BAND_BYTES.div_ceil(row_cost);
-    if height < 2 * least_rows || rayon::current_num_threads() == 1 {
-        return None;
-    }
-    Some(height.div_ceil(4 * rayon::current_num_threads()).max(least_rows))
-}
 
 #[derive(Clone, Copy)]
 struct Grid {
@@ -47,6 +35,26 @@ impl Grid {
 
     fn of<T>(mat: &RawMat) -> Self {
         Self::new::<T>(mat.buffer::<CpuBuffer>().start().wrapping_add(mat.offset()), mat.layout())
+    }
+
+    fn band(self, rows: Range<usize>) -> Self {
+        assert!(rows.end <= self.height);
+        Self { start: self.start.wrapping_add(rows.start * self.pitch), height: rows.len(), ..self }
+    }
+
+    fn strip<T>(self, columns: Range<usize>) -> Self {
+        assert!(self.row_bytes == self.width * size_of::<T>() && columns.end <= self.width);
+        let (start, width) =
+            (self.start.wrapping_add(columns.start * size_of::<T>()), columns.len());
+        Self { start, width, row_bytes: width * size_of::<T>(), ..self }
+    }
+
+    /// Runs `work` on disjoint bands that cover it, each with the number of its first row.
+    fn share(&self, grain: usize, cost: usize, work: &(dyn Fn(usize, Self) + Sync)) {
+        if self.row_bytes > 0 {
+            let row_work = self.row_bytes.saturating_mul(cost);
+            share_rows(self.height, grain, row_work, &|rows| work(rows.start, self.band(rows)));
+        }
     }
 
     #[inline(always)]
@@ -73,12 +81,29 @@ pub(crate) struct Rows<'a, T>(Grid, PhantomData<&'a [T]>);
 /// The rows of a matrix that can be written.
 pub(crate) struct RowsMut<'a, T>(Grid, PhantomData<&'a mut [T]>);
 
+// SAFETY: it is only an address and a shape.
+unsafe impl Sync for Grid {}
 // SAFETY: it stands for shared slices of plain data.
 unsafe impl<T: Sync> Send for Rows<'_, T> {}
-// SAFETY: likewise.
-unsafe impl<T: Sync> Sync for Rows<'_, T> {}
 // SAFETY: it stands for exclusive slices of plain data.
 unsafe impl<T: Send> Send for RowsMut<'_, T> {}
+
+/// Bands of the same rows of several matrices, each with the number of its first row.
+pub(crate) fn bands_of_each<'a>(
+    planes: impl IntoIterator<Item = RowsMut<'a, u8>>,
+    rows_per_band: usize,
+) -> Vec<(usize, Vec<RowsMut<'a, u8>>)> {
+    let mut bands = Vec::new();
+    for plane in planes {
+        for (index, (top, band)) in plane.bands(rows_per_band).into_iter().enumerate() {
+            if index == bands.len() {
+                bands.push((top, Vec::new()));
+            }
+            bands[index].1.push(band);
+        }
+    }
+    bands
+}
 
 impl<'a, T: Pod> Rows<'a, T> {
     pub(crate) fn of(mat: &'a RawMat) -> Self {
@@ -172,55 +197,49 @@ impl<'a, T: Pod + Send> RowsMut<'a, T> {
 
     /// Splits it into disjoint bands, each with the number of its first row.
     pub(crate) fn bands(self, rows_per_band: usize) -> Vec<(usize, Self)> {
-        let grid = self.0;
-        let band = |y: usize| {
-            let start = grid.start.wrapping_add(y * grid.pitch);
-            let height = rows_per_band.min(grid.height - y);
-            (y, Self(Grid { start, height, ..grid }, PhantomData))
-        };
-        (0..grid.height).step_by(rows_per_band).map(band).collect()
+        let Self(grid @ Grid { height, .. }, _) = self;
+        let band = |y| (y, Self(grid.band(y..height.min(y + rows_per_band)), PhantomData));
+        (0..height).step_by(rows_per_band).map(band).collect()
+    }
+
+    /// A part of it. `T` is its pixel.
+    pub(crate) fn crop(self, Rect { x, y, width, height }: Rect) -> Self {
+        Self(self.0.band(y..y + height).strip::<T>(x..x + width), PhantomData)
     }
 
     /// Splits it into disjoint strips of columns, each with the number of its first. `T` is its pixel.
     pub(crate) fn strips(self, columns_per_strip: usize) -> Vec<(usize, Self)> {
-        let grid = self.0;
-        assert_eq!(grid.row_bytes, grid.width * size_of::<T>());
-        let strip = |x: usize| {
-            let start = grid.start.wrapping_add(x * size_of::<T>());
-            let width = columns_per_strip.min(grid.width - x);
-            (x, Self(Grid { start, width, row_bytes: width * size_of::<T>(), ..grid }, PhantomData))
-        };
-        (0..grid.width).step_by(columns_per_strip).map(strip).collect()
+        let Self(grid @ Grid { width, .. }, _) = self;
+        let strip =
+            |x| (x, Self(grid.strip::<T>(x..width.min(x + columns_per_strip)), PhantomData));
+        (0..width).step_by(columns_per_strip).map(strip).collect()
     }
 
     /// Runs `work` on bands that cover it, on several threads where there is enough to do. `cost`
     /// is about how many times slower than a copy the work is.
     pub(crate) fn par_bands(self, cost: usize, work: impl Fn(usize, Self) + Sync) {
-        if self.0.row_bytes == 0 {
-            return;
-        }
-        let Some(rows) = rows_per_band(self.0.row_bytes.saturating_mul(cost), self.height()) else {
-            return work(0, self);
-        };
-        self.bands(rows).into_par_iter().for_each(|(y, band)| work(y, band));
+        self.par_bands_of(1, cost, work);
     }
 
-    /// Runs `work`, which is about as quick as a copy, on each row and its number.
-    pub(crate) fn par_rows(self, work: impl Fn(usize, &mut [T]) + Sync) {
-        self.par_bands(1, |first, mut band| {
+    /// [`Self::par_bands`] with bands that start at multiples of `grain` rows.
+    pub(crate) fn par_bands_of(self, grain: usize, cost: usize, work: impl Fn(usize, Self) + Sync) {
+        self.0.share(grain, cost, &|first, band| work(first, Self(band, PhantomData)));
+    }
+
+    /// Runs `work` on each row and its number. `cost` is as for [`Self::par_bands`].
+    pub(crate) fn par_rows(self, cost: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+        self.par_bands(cost, |first, mut band| {
             (0..band.height()).for_each(|y| work(first + y, band.row(y)));
         });
     }
 }
 
+type RunWork<'a> = dyn Fn(usize, Range<usize>, &mut [u8]) + Sync + 'a;
+
 impl RowsMut<'_, u8> {
     /// Runs `work(y, pixels, bytes)` on runs of pixels that cover it, and that it only writes. An output
     /// that would not stay in the caches anyway goes past them. `cost` is as for [`Self::par_bands`].
-    pub(crate) fn par_runs(
-        self,
-        cost: usize,
-        work: impl Fn(usize, Range<usize>, &mut [u8]) + Sync,
-    ) {
+    pub(crate) fn par_runs(self, cost: usize, work: &RunWork<'_>) {
         let (width, pixel_bytes) = (self.width(), self.0.row_bytes / self.width().max(1));
         let run = Streamer::PIECE_BYTES / pixel_bytes.max(1) / 64 * 64;
         let streams = run > 0 && self.0.row_bytes * self.height() >= MIN_STREAMED_BYTES;

@@ -3,6 +3,7 @@
 use fearless_simd::Level;
 use gpumat_core::backend::BackendStream;
 use gpumat_core::{Layout, Mat, PixelType, Size};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::device::CpuStream;
 use crate::rows::RowsMut;
@@ -17,6 +18,11 @@ pub(crate) fn levels() -> Vec<Level> {
     [best, Level::baseline()].into_iter().chain(lesser.into_iter().flatten()).collect()
 }
 
+/// Pools of one thread, a few, many, and more than the images have rows.
+pub(crate) fn pools() -> [ThreadPool; 4] {
+    [1, 3, 16, 50].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
+}
+
 /// Repeatable noise.
 pub(crate) fn hash(x: usize, y: usize) -> u8 {
     let mixed = (x as u32 * 7919 + y as u32 * 104_729).wrapping_mul(0x9E37_79B9);
@@ -29,7 +35,7 @@ pub(crate) fn noise(stream: &CpuStream, size: Size, pixel_type: PixelType, seed:
     let mut mat =
         Mat::from_buffer(stream.allocate(layout.span_bytes()).unwrap(), 0, layout).unwrap();
     // No float is NaN, whose bits a conversion may change.
-    RowsMut::<u8>::of(mat.raw_mut()).par_rows(|y, row| {
+    RowsMut::<u8>::of(mat.raw_mut()).par_rows(1, |y, row| {
         row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y + seed) & 0xbb);
     });
     mat

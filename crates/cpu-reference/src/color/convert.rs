@@ -2,14 +2,13 @@
 
 use std::array;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use gpumat_core::color::{ColorFormat, Decoding, Frame};
 
 use super::pixels;
 use crate::rows::Rows;
+use crate::simd::{MAX_LANES, dispatch_shuffles};
 
-/// The bytes of the widest vector.
-const MAX_VECTOR: usize = 64;
 /// The vectors that are converted together, so that the choice of conversion costs little.
 const BLOCK: usize = 4;
 /// As the index of a shuffle, it gives 0.
@@ -28,9 +27,9 @@ pub(super) struct Converter<'a> {
     to: ColorFormat,
     channels: usize,
     /// Where in the source each byte of a word is, except for YUV.
-    from_pixels: [u8; MAX_VECTOR],
+    from_pixels: [u8; MAX_LANES],
     /// Where in a block of words each output byte is.
-    to_bytes: [u8; 3 * MAX_VECTOR],
+    to_bytes: [u8; 3 * MAX_LANES],
 }
 
 impl<'a> Converter<'a> {
@@ -68,7 +67,7 @@ impl<'a> Converter<'a> {
     pub(super) fn convert(&self, x: usize, y: usize, dst: &mut [u8]) {
         let pixels = &self.pixels.row(y)[x * self.stride..];
         let chroma = self.chroma.map(|(rows, top)| &rows.row(top + y / 2)[x..]);
-        dispatch!(self.simd, simd => self.convert_row(simd, pixels, chroma, dst));
+        dispatch_shuffles!(self.simd, simd => self.convert_row(simd, pixels, chroma, dst));
     }
 
     #[inline(always)]
@@ -92,7 +91,7 @@ impl<'a> Converter<'a> {
         };
         let is_yuv = matches!(self.decoding, Decoding::Yuv(_));
         let (read, written) = (reach(stride, is_yuv), reach(channels, channels == 3));
-        let (mut spare, coefficients) = ([0; BLOCK * MAX_VECTOR], self.coefficients);
+        let (mut spare, coefficients) = ([0; BLOCK * MAX_LANES], self.coefficients);
         for x in (0..dst.len() / channels).step_by(BLOCK * lanes) {
             let mut words = [S::i32s::splat(simd, 0); BLOCK];
             let bytes = window(&row[x * stride..], &mut spare[..read]);

@@ -1,10 +1,11 @@
 use bytemuck::Pod;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::color::GREY_SHIFT;
 use gpumat_core::{Depth, RawMat};
 
 use crate::cache::{CACHE_LINE, prefetch};
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 /// The pixels between two requests for the memory ahead.
 const RUN_PIXELS: usize = 512;

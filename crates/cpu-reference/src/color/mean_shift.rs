@@ -1,10 +1,11 @@
 //! Sums a window in strips that are one vector wide, with a word for each pixel.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use gpumat_core::RawMat;
 use gpumat_core::color::MeanShiftParams;
 
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 /// A lane's sums over this many rows fit 16 bits.
 const STRIP_ROWS: i32 = 128;

@@ -29,7 +29,7 @@ impl ColorOps for CpuStream {
             return self.merge(&[packing.pixels; 3], dst);
         }
         let converter = convert::Converter::new(self.simd, src, to);
-        RowsMut::<u8>::of(dst).par_rows(|y, row| converter.convert(0, y, row));
+        RowsMut::<u8>::of(dst).par_rows(2, |y, row| converter.convert(0, y, row));
         Ok(())
     }
 
@@ -51,7 +51,7 @@ impl ColorOps for CpuStream {
 
     fn top_bits(&self, src: &RawMat, shift: u32, dst: &mut RawMat) -> Result<()> {
         let src = Rows::<u16>::of(src);
-        RowsMut::<u8>::of(dst).par_rows(|y, row| {
+        RowsMut::<u8>::of(dst).par_rows(1, |y, row| {
             for (level, value) in row.iter_mut().zip(src.row(y)) {
                 *level = (value >> shift).min(255) as u8;
             }

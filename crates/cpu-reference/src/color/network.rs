@@ -3,18 +3,21 @@
 use std::mem;
 
 use bytemuck::{cast_slice_mut, pod_read_unaligned};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::color::{ChannelOrder, ColorFormat, Frame, InputMapping, NetworkInput};
 use gpumat_core::geometry::Alignment;
 use gpumat_core::{Depth, RawMat, f16};
 use half::slice::HalfFloatSliceExt;
-use rayon::prelude::*;
 
 use super::convert::Converter;
-use crate::rows::RowsMut;
+use crate::rows::{RowsMut, bands_of_each};
+use crate::simd::dispatch;
+use crate::threads::{band_rows, share_out, threads_for};
 
-/// About this many output pixels are one task.
-const BAND_PIXELS: usize = 1 << 15;
+/// The work for each output pixel.
+const PIXEL_WORK: usize = 32;
+/// Each band finds its own taps.
+const MIN_BAND_ROWS: usize = 16;
 
 pub(super) fn prepare(
     simd: Level,
@@ -28,20 +31,14 @@ pub(super) fn prepare(
         ChannelOrder::Bgr => ColorFormat::Bgra,
     };
     let (converter, depth) = (Converter::new(simd, src, format), dst.depth());
-    let band_rows = BAND_PIXELS.div_ceil(input.size.width).max(8);
-    let mut planes = RowsMut::<u8>::of(dst).bands(input.size.height).into_iter();
-    let regions: Vec<_> = mappings
-        .iter()
-        .map(|mapping| (mapping, planes.by_ref().take(3).collect::<Vec<_>>()))
-        .collect();
-    regions.into_par_iter().for_each(|(mapping, planes)| {
-        let region = Region::new(simd, &converter, input, mapping);
-        let mut planes = planes.into_iter().map(|(_, plane)| plane.bands(band_rows));
-        let bands = [(); 3].map(|()| planes.next().unwrap_or_default());
-        let [first, second, third] = bands;
-        (first, second, third).into_par_iter().for_each(|((top, first), second, third)| {
-            region.write_band(top, [first, second.1, third.1], depth);
-        });
+    let threads = threads_for(&[mappings.len(), input.size.area(), PIXEL_WORK]);
+    let rows = band_rows(mappings.len() * input.size.height, threads).max(MIN_BAND_ROWS);
+    let mut planes = RowsMut::of(dst).bands(input.size.height).into_iter().map(|(_, plane)| plane);
+    let bands = mappings.iter().flat_map(|mapping| {
+        bands_of_each(planes.by_ref().take(3), rows).into_iter().map(move |band| (mapping, band))
+    });
+    share_out(bands, threads, &|_, (mapping, (top, mut planes))| {
+        Region::new(simd, &converter, input, mapping).write_band(top, &mut planes, depth);
     });
 }
 
@@ -83,7 +80,7 @@ impl<'a> Region<'a> {
         Self { simd, converter, input, mapping, left: source.x & !1, starts, weights }
     }
 
-    fn write_band(&self, top: usize, mut planes: [RowsMut<'_, u8>; 3], depth: Depth) {
+    fn write_band(&self, top: usize, planes: &mut [RowsMut<'_, u8>], depth: Depth) {
         let InputMapping { source, content } = self.mapping;
         let mut decoded = vec![[0; 4]; source.x + source.width - self.left + 1];
         let mut pairs = vec![0; content.width];

@@ -17,7 +17,7 @@ fn noise(stream: &CpuStream, size: Size, pixel_type: PixelType) -> Mat {
     let mut mat =
         Mat::from_buffer(stream.allocate(layout.span_bytes()).unwrap(), 0, layout).unwrap();
     RowsMut::<u8>::of(mat.raw_mut())
-        .par_rows(|y, row| row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y)));
+        .par_rows(1, |y, row| row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y)));
     mat
 }
 

@@ -2,19 +2,16 @@
 
 use fearless_simd::Level;
 use gpumat_core::{HostViewMut, Layout, PixelType, Result, Size};
-use rayon::prelude::*;
 
 use super::turn::{gather, scatter};
-use super::{Aligned, CACHE_LINE_POINTS, Point};
+use super::{Aligned, CACHE_LINE_POINTS, COST, Point};
 use crate::device::CpuStream;
 use crate::memory::CpuBuffer;
 use crate::rows::{Rows, RowsMut};
+use crate::threads::{share_out, threads_for};
 
 /// What the second-level cache holds with room to spare.
 const STRIP_POINTS: usize = 64 << 10;
-/// Less is not worth waking another thread for.
-const MIN_PARALLEL_POINTS: usize = 8 << 10;
-
 /// Where the columns come from. They are padded with zeros.
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
@@ -23,16 +20,18 @@ pub(super) enum Source<'a> {
     Other(Rows<'a, Point>),
 }
 
+type ColumnWork<'a> = dyn Fn(usize, &mut [Point], &mut [Point]) + Sync + 'a;
+
 /// Runs `work` on each column's number, its `length` values and scratch, and writes the top of each.
 pub(super) fn for_each_column(
     simd: Level,
     src: Source<'_>,
     dst: RowsMut<'_, Point>,
     [length, scratch]: [usize; 2],
-    work: impl Fn(usize, &mut [Point], &mut [Point]) + Sync,
+    work: &ColumnWork<'_>,
 ) {
-    let is_small = dst.width() * length < MIN_PARALLEL_POINTS;
-    let shares = if is_small { 1 } else { 2 * rayon::current_num_threads() };
+    let threads = threads_for(&[dst.width(), length, size_of::<Point>(), COST]);
+    let shares = if threads == 1 { 1 } else { 3 * threads };
     let width = (STRIP_POINTS / length).min(dst.width() / shares).clamp(1, 32);
     let width = width.next_multiple_of(CACHE_LINE_POINTS).min(dst.width());
     // Lines an odd number of cache lines apart fall in different sets of the cache.
@@ -54,11 +53,9 @@ pub(super) fn for_each_column(
         }
     };
     let mut strips = dst.strips(width);
-    if is_small || rayon::current_num_threads() == 1 {
-        return run_strips(&mut strips);
-    }
+    // Neighbouring strips can share cache lines, so a thread takes a run of them.
     let share = strips.len().div_ceil(shares);
-    strips.par_chunks_mut(share).for_each(run_strips);
+    share_out(strips.chunks_mut(share), threads, &|_, strips| run_strips(strips));
 }
 
 /// A complex matrix from the pool.

@@ -62,7 +62,7 @@ impl CpuFilter {
             Source::Top(src.height()),
             halves.top(size.height)?,
             lengths,
-            convolve,
+            &convolve,
         );
         row_fft::to_real(&*self.to_real, halves.top(height)?.as_rows(), 1.0, RowsMut::of(dst));
         Ok(())

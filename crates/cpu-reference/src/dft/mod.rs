@@ -19,6 +19,8 @@ use crate::rows::{Rows, RowsMut};
 
 type Point = Complex<f32>;
 
+/// About how many times slower than a copy a transform is.
+const COST: usize = 4;
 const CACHE_LINE_POINTS: usize = CACHE_LINE as usize / size_of::<Point>();
 
 /// Points that start on a cache line, so that no vector straddles two.
@@ -61,7 +63,7 @@ impl DftOps for CpuStream {
     fn roll(&self, src: &RawMat, roll: Roll, dst: &mut RawMat) -> Result<()> {
         let (Size { width, height }, channels) = (dst.size(), dst.channels());
         let src = Rows::<u32>::of(src);
-        RowsMut::<u32>::of(dst).par_rows(|y, row| {
+        RowsMut::<u32>::of(dst).par_rows(1, |y, row| {
             let y = (roll.shift[1] + if roll.reversed { height - y } else { y }) % height;
             let from = if y < src.height() { src.row(y) } else { &[] };
             let (values, padding) = row.split_at_mut(from.len());
@@ -80,7 +82,7 @@ impl DftOps for CpuStream {
 
     fn full_spectrum(&self, half: &RawMat, rows: bool, dst: &mut RawMat) -> Result<()> {
         let (half, Size { width, height }) = (Rows::<Point>::of(half), dst.size());
-        RowsMut::<Point>::of(dst).par_rows(|y, row| {
+        RowsMut::<Point>::of(dst).par_rows(1, |y, row| {
             let mirror_y = if rows { y } else { (height - y) % height };
             let (own, mirror) = (half.row(y), half.row(mirror_y));
             let (left, right) = row.split_at_mut(own.len());
@@ -100,7 +102,8 @@ impl DftOps for CpuStream {
 
     fn multiply_spectra(&self, pair: [&RawMat; 2], how: Product, dst: &mut RawMat) -> Result<()> {
         let ([first, second], height) = (pair.map(Rows::<Point>::of), dst.height());
-        RowsMut::<Point>::of(dst).par_rows(|y, row| {
+        let cost = if matches!(how, Product::Whitened(_)) { 32 } else { 2 };
+        RowsMut::<Point>::of(dst).par_rows(cost, |y, row| {
             let values = row.iter_mut().zip(first.row(y).iter().zip(second.row(y)));
             match how {
                 Product::Plain => values.for_each(|(to, (a, b))| *to = a * b),
@@ -119,7 +122,8 @@ impl DftOps for CpuStream {
 
     fn polar(&self, src: &RawMat, part: Polar, dst: &mut RawMat) -> Result<()> {
         let src = Rows::<Point>::of(src);
-        RowsMut::<f32>::of(dst).par_rows(|y, row| {
+        let cost = if matches!(part, Polar::Phase) { 64 } else { 8 };
+        RowsMut::<f32>::of(dst).par_rows(cost, |y, row| {
             let values = row.iter_mut().zip(src.row(y));
             match part {
                 Polar::Magnitude => values.for_each(|(to, &from)| *to = magnitude(from)),
@@ -132,7 +136,7 @@ impl DftOps for CpuStream {
     fn hann_window(&self, src: &RawMat, dst: &mut RawMat) -> Result<()> {
         let (weights, src) = (hann_weights(src.size()), Rows::<f32>::of(src));
         let (across, down) = weights.split_at(src.width());
-        RowsMut::<f32>::of(dst).par_rows(|y, row| {
+        RowsMut::<f32>::of(dst).par_rows(1, |y, row| {
             for ((to, from), weight) in row.iter_mut().zip(src.row(y)).zip(across) {
                 *to = from * weight * down[y];
             }
@@ -144,7 +148,7 @@ impl DftOps for CpuStream {
         // Positive floats are ordered as their bits are.
         let rank = |&bits: &u32| if bits < f32::INFINITY.to_bits() { bits } else { 0 };
         let src = Rows::<u32>::of(src);
-        RowsMut::<[u32; 2]>::of(dst).par_rows(|y, peak| {
+        RowsMut::<[u32; 2]>::of(dst).par_rows(src.width(), |y, peak| {
             let ranks = || src.row(y).iter().map(rank);
             let highest = ranks().fold(0, u32::max);
             peak[0] = [highest, ranks().position(|it| it == highest).unwrap_or(0) as u32];

@@ -86,7 +86,7 @@ impl CpuPlan {
     fn transform_columns(&self, stream: &CpuStream, src: Source<'_>, dst: RowsMut<'_, Point>) {
         let Some(fft) = &self.columns else { return };
         let lengths = [fft.len(), fft.get_inplace_scratch_len()];
-        for_each_column(stream.simd, src, dst, lengths, |_, line, scratch| {
+        for_each_column(stream.simd, src, dst, lengths, &|_, line, scratch| {
             fft.process_with_scratch(line, scratch)
         });
     }

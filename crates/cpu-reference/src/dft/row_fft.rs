@@ -6,11 +6,8 @@ use bytemuck::{Pod, cast_slice_mut};
 use realfft::{ComplexToReal, RealToComplex};
 use rustfft::Fft;
 
-use super::{Aligned, Point};
+use super::{Aligned, COST, Point};
 use crate::rows::{Rows, RowsMut};
-
-/// About how many times slower than a copy a transform is.
-const COST: usize = 8;
 
 fn load<T: Pod + Mul<f32, Output = T>>(src: Rows<'_, T>, y: usize, scale: f32, line: &mut [T]) {
     let from = if y < src.height() { src.row(y) } else { &[] };

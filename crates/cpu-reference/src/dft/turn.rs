@@ -2,11 +2,12 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x32, u64x4};
+use fearless_simd::{Level, u8x32, u64x4};
 
 use super::{CACHE_LINE_POINTS, Point};
 use crate::cache::prefetch;
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 const SIDE: usize = 4;
 /// The processor does not foresee the steps from row to row.

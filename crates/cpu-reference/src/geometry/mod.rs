@@ -6,13 +6,14 @@ mod tests;
 use fearless_simd::prelude::*;
 use gpumat_core::geometry::{Coordinates, GeometryOps, RemapParams, ResizePlan};
 use gpumat_core::{Depth, RawMat, Result};
-pub(crate) use resize::RecentResizes;
 
 use crate::device::CpuStream;
+use crate::simd::vector_bytes;
 
 impl GeometryOps for CpuStream {
     fn resize(&self, src: &RawMat, plan: &ResizePlan, dst: &mut RawMat) -> Result<()> {
-        self.resizes.prepared(self.simd, plan).run(self.simd, src, plan, dst)
+        let prepare = || resize::Prepared::new(vector_bytes(self.simd), plan);
+        self.tables.get(*plan, prepare).run(self.simd, src, plan, dst)
     }
 
     fn remap(

@@ -1,11 +1,12 @@
 //! A pixel's cell is the number of its bin in the whole histogram, row by row.
 
 use bytemuck::{Pod, cast_slice};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::Depth;
 use gpumat_core::histogram::{Bins, HistogramAxis, NO_BIN};
 
 use crate::rows::Rows;
+use crate::simd::dispatch;
 
 /// The pixels whose cells are found together.
 const RUN: usize = 1024;

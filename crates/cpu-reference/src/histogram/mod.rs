@@ -6,13 +6,13 @@ use bytemuck::Pod;
 use cells::{Cells, Sink};
 use gpumat_core::histogram::{HistogramAxis, HistogramOps};
 use gpumat_core::{Depth, RawMat, Result};
-use rayon::prelude::*;
 
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
+use crate::threads::{share_out, threads_for};
 
-/// The fewest pixels worth waking another thread for.
-const MIN_BAND_PIXELS: usize = 1 << 16;
+/// The work of counting a pixel.
+const PIXEL_WORK: usize = 6;
 /// Neighbours tend to share a bin. Counting them in separate copies spares each the wait for the last.
 const COPIES: usize = 4;
 /// Larger histograms have one copy, so as to stay in the cache.
@@ -42,19 +42,19 @@ impl HistogramOps for CpuStream {
             None => count::<1>(&cells, mask, rows),
         };
         let counters = cells.count + by_value.map_or(0, <[u32]>::len);
-        let bands = size.area() / MIN_BAND_PIXELS.max(4 * counters);
-        let bands = bands.min(rayon::current_num_threads()).max(1);
-        let band_rows = size.height.div_ceil(bands);
-        let counts = (0..bands)
-            .into_par_iter()
-            .map(|band| count_band(band * band_rows..size.height.min((band + 1) * band_rows)))
-            .reduce_with(|mut sums, more| {
-                sums.iter_mut().zip(more).for_each(|(sum, count)| *sum += count);
-                sums
-            })
-            .unwrap_or_default();
-        RowsMut::<u32>::of(dst)
-            .par_rows(|y, row| row.copy_from_slice(&counts[y * row.len()..][..row.len()]));
+        let bands = threads_for(&[size.area(), axes.len(), PIXEL_WORK]);
+        let bands = bands.min(size.area() / (4 * counters)).max(1);
+        let mut parts = vec![Vec::new(); bands];
+        share_out(&mut parts, bands, &|band, part| {
+            *part = count_band(band * size.height / bands..(band + 1) * size.height / bands);
+        });
+        RowsMut::<u32>::of(dst).par_rows(bands, |y, row| {
+            row.fill(0);
+            for part in &parts {
+                let counts = &part[y * row.len()..];
+                row.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+            }
+        });
         Ok(())
     }
 
@@ -76,7 +76,7 @@ impl HistogramOps for CpuStream {
         if let Some(table) = cells.of_values().and_then(|it| <&[u32; 256]>::try_from(it).ok()) {
             let image = Rows::<u8>::of(axes[0].image);
             let levels = table.map(|cell| levels[cells.count.min(cell as usize)]);
-            RowsMut::<u8>::of(dst).par_rows(|y, row| {
+            RowsMut::<u8>::of(dst).par_rows(1, |y, row| {
                 let pixels = row.iter_mut().zip(image.row(y));
                 pixels.for_each(|(level, &value)| *level = levels[usize::from(value)]);
             });

@@ -2,13 +2,14 @@ use std::array;
 use std::ops::Range;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::RawMat;
-use rayon::prelude::*;
 
 use super::runs;
 use crate::cache::{CACHE_LINE, prefetch};
-use crate::rows::{Rows, RowsMut, rows_per_band};
+use crate::rows::{Rows, RowsMut, bands_of_each};
+use crate::simd::dispatch;
+use crate::threads::{band_rows, share_out, threads_for};
 
 /// Loops of a known length become vector code with no slow tail.
 const BLOCK_PIXELS: usize = 64;
@@ -31,7 +32,7 @@ macro_rules! with_value {
 pub(super) fn merge(simd: Level, planes: &[&RawMat], dst: &mut RawMat) {
     let value_bytes = dst.depth().bytes();
     let planes: Vec<_> = planes.iter().map(|plane| Rows::of(plane)).collect();
-    RowsMut::<u8>::of(dst).par_runs(1, |y, pixels, run| {
+    RowsMut::<u8>::of(dst).par_runs(1, &|y, pixels, run| {
         with_value!(value_bytes, T => merge_row::<T>(simd, &planes, y, pixels, cast_slice_mut(run)));
     });
 }
@@ -88,20 +89,14 @@ pub(super) fn split(simd: Level, src: &RawMat, planes: &mut [&mut RawMat]) {
         return;
     }
     let (value_bytes, rows) = (src.depth().bytes(), Rows::<u8>::of(src));
-    let split_band = |first: usize, planes: &mut [RowsMut<'_, u8>]| {
-        for y in 0..planes[0].height() {
-            with_value!(value_bytes, T => split_row::<T>(simd, cast_slice(rows.row(first + y)), y, planes));
-        }
-    };
+    let threads = threads_for(&[src.layout().row_bytes(), src.height()]);
     let planes = planes.iter_mut().map(|plane| RowsMut::of(plane));
-    let Some(band_rows) = rows_per_band(src.layout().row_bytes(), src.height()) else {
-        return split_band(0, &mut planes.collect::<Vec<_>>());
-    };
-    let mut bands: Vec<_> = (0..src.height().div_ceil(band_rows)).map(|_| Vec::new()).collect();
-    for plane in planes {
-        bands.iter_mut().zip(plane.bands(band_rows)).for_each(|(all, (_, band))| all.push(band));
-    }
-    bands.par_iter_mut().enumerate().for_each(|(index, band)| split_band(index * band_rows, band));
+    let bands = bands_of_each(planes, band_rows(src.height(), threads));
+    share_out(bands, threads, &|_, (top, mut planes)| {
+        for y in 0..planes[0].height() {
+            with_value!(value_bytes, T => split_row::<T>(simd, cast_slice(rows.row(top + y)), y, &mut planes));
+        }
+    });
 }
 
 fn split_row<T: Pod>(simd: Level, row: &[T], y: usize, planes: &mut [RowsMut<'_, u8>]) {

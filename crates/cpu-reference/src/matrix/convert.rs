@@ -2,19 +2,20 @@
 //! loop for each depth and not for each pair.
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::matrix::{Conversion, limits_of};
 use gpumat_core::{Depth, RawMat, Scalar, f16};
 use half::slice::HalfFloatSliceExt;
 
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 const PIECE_VALUES: usize = 512;
 
 pub(super) fn convert(simd: Level, src: &RawMat, conversion: Conversion, dst: &mut RawMat) {
     let (from, to, Conversion { scale, offset, in_f64 }) = (src.depth(), dst.depth(), conversion);
     let (pixel_bytes, src, limits) = (src.pixel_type().bytes(), Rows::of(src), limits_of(to));
-    RowsMut::of(dst).par_runs(from.bytes().div_ceil(to.bytes()), |y, pixels, dst| {
+    RowsMut::of(dst).par_runs(from.bytes().div_ceil(to.bytes()), &|y, pixels, dst| {
         let src = &src.row(y)[pixels.start * pixel_bytes..pixels.end * pixel_bytes];
         // The limits of i32 are no f32 values.
         if in_f64 || to == Depth::I32 {

@@ -1,21 +1,22 @@
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use gpumat_core::RawMat;
 use gpumat_core::matrix::Flip;
 
 use super::{copy_row, with_common_size};
 use crate::cache::prefetch;
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch_shuffles;
 
 pub(super) fn flip(simd: Level, src: &RawMat, flip: Flip, dst: &mut RawMat) {
     let (pixel_bytes, src) = (src.pixel_type().bytes(), Rows::<u8>::of(src));
     let source = |y| src.row(if flip.mirrors_rows() { src.height() - 1 - y } else { y });
     if !flip.mirrors_columns() {
-        return RowsMut::of(dst).par_rows(|y, row| copy_row(source(y), row));
+        return RowsMut::of(dst).par_rows(1, |y, row| copy_row(source(y), row));
     }
     let to_next_row = if flip.mirrors_rows() { -src.pitch() } else { src.pitch() };
     RowsMut::of(dst).par_bands(1, |first, mut band| {
-        dispatch!(simd, simd => {
+        dispatch_shuffles!(simd, simd => {
             let mirror = Mirror::new(simd, pixel_bytes);
             for y in 0..band.height() {
                 mirror.row(source(first + y), to_next_row, band.row(y));

@@ -1,12 +1,12 @@
 use std::array;
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use gpumat_core::RawMat;
 use gpumat_core::matrix::LUT_ENTRIES;
 
-use super::MAX_LANES;
 use crate::rows::{Rows, RowsMut};
+use crate::simd::{MAX_LANES, dispatch};
 
 type Tables<'a> = Rows<'a, [u8; LUT_ENTRIES]>;
 

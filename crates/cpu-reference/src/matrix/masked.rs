@@ -1,10 +1,10 @@
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use gpumat_core::RawMat;
 
-use super::MAX_LANES;
 use crate::cache::prefetch;
 use crate::rows::{Rows, RowsMut};
+use crate::simd::{MAX_LANES, dispatch_shuffles};
 
 pub(super) fn copy(simd: Level, src: &RawMat, mask: &RawMat, dst: &mut RawMat) {
     let (pixel_bytes, src) = (src.pixel_type().bytes(), Rows::of(src));
@@ -33,9 +33,9 @@ fn write_selected<'a>(
         src_step,
         pitches: [src_pitch, dst.pitch() as isize],
     };
-    RowsMut::of(dst).par_rows(|y, row| {
+    RowsMut::of(dst).par_rows(1, |y, row| {
         let (src, mask) = (src_row(y), mask.row(y));
-        dispatch!(simd, simd => blend.row(simd, src, mask, row));
+        dispatch_shuffles!(simd, simd => blend.row(simd, src, mask, row));
     });
 }
 

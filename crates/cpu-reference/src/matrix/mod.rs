@@ -18,9 +18,6 @@ use crate::cache::{CACHE_LINE, prefetch};
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
 
-/// The bytes of the widest vector of any processor.
-const MAX_LANES: usize = 64;
-
 /// Evaluates `$body` with `$bytes` as a constant where it is a common size of a pixel, so that
 /// copying one is a move and not a call.
 macro_rules! with_common_size {
@@ -95,7 +92,7 @@ impl MatrixOps for CpuStream {
 }
 
 pub(crate) fn copy_rows(src: Rows<'_, u8>, dst: RowsMut<'_, u8>) {
-    dst.par_rows(|y, row| copy_row(src.row(y), row));
+    dst.par_rows(1, |y, row| copy_row(src.row(y), row));
 }
 
 /// The system's copy is best for long rows. It starts a short one at both ends, which keeps the

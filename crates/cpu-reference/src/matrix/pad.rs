@@ -14,7 +14,7 @@ pub(super) fn pad(src: &RawMat, by: Margins, border: &Border, dst: &mut RawMat) 
         columns.map(|x| (x * bytes) as u32).collect()
     };
     let margins = [offsets(-(by.left as i64), by.left), offsets(src.width() as i64, by.right)];
-    RowsMut::of(dst).par_rows(|y, row| {
+    RowsMut::of(dst).par_rows(1, |y, row| {
         let Some(y) = border.locate(y as i64 - by.top as i64, src.height()) else {
             return constant.write(row);
         };

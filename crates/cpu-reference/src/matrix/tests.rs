@@ -16,7 +16,7 @@ fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Vec<u8>> {
     let (depth, channels) = (pixel_type.depth(), pixel_type.channels());
     let (src, byte) = (noise(stream, SIZE, pixel_type, 0), PixelType::single(Depth::U8));
     let (src, mut mask) = (src.raw(), noise(stream, SIZE, byte, 1));
-    RowsMut::<u8>::of(mask.raw_mut()).par_rows(|_, row| row.iter_mut().for_each(|it| *it &= 1));
+    RowsMut::<u8>::of(mask.raw_mut()).par_rows(1, |_, row| row.iter_mut().for_each(|it| *it &= 1));
 
     let mut results = Vec::new();
     let mut run = |size, pixel_type, operation: &dyn Fn(&mut RawMat) -> Result<()>| {

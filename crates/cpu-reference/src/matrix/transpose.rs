@@ -4,12 +4,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u16x8, u32x8, u32x16, u64x4};
+use fearless_simd::{Level, u8x16, u16x8, u32x8, u32x16, u64x4};
 use gpumat_core::RawMat;
 
-use super::{MAX_LANES, runs, with_common_size};
+use super::{runs, with_common_size};
 use crate::cache::{CACHE_LINE, prefetch};
 use crate::rows::{Rows, RowsMut};
+use crate::simd::{MAX_LANES, dispatch};
 
 /// A cache line from each of this many rows of the source stays in the cache.
 const TILE_LINES: usize = 512;
@@ -18,7 +19,7 @@ const MAX_SIDE: usize = 16;
 
 pub(super) fn transpose(simd: Level, src: &RawMat, dst: &mut RawMat) {
     let (bytes, src) = (src.pixel_type().bytes(), Rows::<u8>::of(src));
-    RowsMut::of(dst).par_bands(2, |first, mut band| {
+    RowsMut::of(dst).par_bands_of(MAX_SIDE, 2, |first, mut band| {
         for left in (0..src.height()).step_by(TILE_LINES) {
             let columns = left..src.height().min(left + TILE_LINES);
             let has_squares = columns.len().min(band.height()) >= MAX_SIDE;

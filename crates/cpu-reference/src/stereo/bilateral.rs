@@ -1,11 +1,12 @@
 //! One sweep of the disparity bilateral filter.
 
 use bytemuck::Pod;
-use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+use fearless_simd::{Level, prelude::*, u32x8};
 use gpumat_core::RawMat;
 use gpumat_core::stereo::{BilateralRule, INVALID_DISPARITY};
 
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 /// The pixels that are searched for jumps together.
 const PIECE: usize = 64;
@@ -14,12 +15,13 @@ const PIECE: usize = 64;
 pub fn sweep<T: Pod + Into<i16> + Send + Sync>(
     simd: Level,
     rule: &BilateralRule,
+    weights: &[u32],
     parity: usize,
     src: &RawMat,
     guide: &RawMat,
     dst: &mut RawMat,
 ) {
-    let (map, weights, channels) = (Rows::<T>::of(src), &rule.weights(), guide.channels());
+    let (map, channels) = (Rows::<T>::of(src), guide.channels());
     let sweep = Sweep { rule, weights, map, guide: Rows::of(guide), channels };
     RowsMut::<T>::of(dst).par_bands(8, |top, mut band| {
         for y in top..top + band.height() {

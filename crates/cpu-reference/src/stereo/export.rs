@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 use gpumat_core::RawMat;
-use gpumat_core::stereo::{DisparityScale, INVALID_DISPARITY, Palette};
+use gpumat_core::stereo::{DisparityScale, INVALID_DISPARITY};
 
 use crate::rows::{Rows, RowsMut};
 
@@ -11,12 +11,11 @@ const OPAQUE_BLACK: [u8; 4] = [0, 0, 0, 255];
 pub fn color<T: Pod + Into<i16> + Sync>(
     src: Rows<'_, T>,
     scale: DisparityScale,
-    palette: Palette,
+    palette: &[[u8; 4]],
     dst: RowsMut<'_, [u8; 4]>,
 ) {
-    let palette = palette.colors(scale);
-    dst.par_rows(|y, row| {
-        let (palette, lowest) = (palette.as_slice(), scale.lowest_step());
+    dst.par_rows(3, |y, row| {
+        let (palette, lowest) = (palette, scale.lowest_step());
         for (color, &steps) in row.iter_mut().zip(src.row(y)) {
             let steps: i16 = steps.into();
             let index = ((i32::from(steps) - lowest).max(0) as usize).min(palette.len() - 1);
@@ -30,7 +29,7 @@ pub fn pixels<T: Pod + Into<i16> + Sync>(
     scale: DisparityScale,
     dst: RowsMut<'_, f32>,
 ) {
-    dst.par_rows(|y, row| {
+    dst.par_rows(1, |y, row| {
         // Exact, since a unit is a power of two.
         let step = 1.0 / scale.unit() as f32;
         for (pixels, &steps) in row.iter_mut().zip(src.row(y)) {
@@ -55,7 +54,7 @@ fn look_up<T: Pod + Into<i16> + Sync, const N: usize>(
     table: &[u8],
     dst: &mut RawMat,
 ) {
-    RowsMut::<[u8; N]>::of(dst).par_rows(|y, row| {
+    RowsMut::<[u8; N]>::of(dst).par_rows(8_usize.div_ceil(N), |y, row| {
         let table = &table.as_chunks().0[..1 << 16];
         for (result, &steps) in row.iter_mut().zip(src.row(y)) {
             *result = table[usize::from(steps.into().cast_unsigned())];

@@ -1,12 +1,15 @@
 //! A map with a guide image, and the weights of a vector of the guide's colours.
 
+use std::sync::Arc;
+
 use fearless_simd::prelude::*;
 use gpumat_core::RawMat;
+use gpumat_core::stereo::{DenseRule, MedianParams};
 
+use crate::device::CpuStream;
 use crate::rows::Rows;
+use crate::threads::{band_rows, threads_for};
 
-/// The lanes of the widest vector of bytes.
-pub const MAX_LANES: usize = 64;
 /// The widest vector holds this much of the table.
 const NEAR: usize = 64;
 
@@ -20,6 +23,14 @@ pub struct Guided<'a> {
 impl<'a> Guided<'a> {
     pub fn of(map: &'a RawMat, guide: &'a RawMat) -> Self {
         Self { map: Rows::of(map), guide: Rows::of(guide), channels: guide.channels() }
+    }
+
+    /// The threads for this much work on each pixel, and the height of their bands. Those are low enough
+    /// to stay in the cache, and high enough to repay copying the rows around them.
+    pub fn threads_and_band_rows(&self, pixel_work: usize) -> (usize, usize) {
+        let threads = threads_for(&[self.map.width(), self.map.height(), pixel_work]);
+        let rows = band_rows(self.map.height(), threads).clamp(12, 48).min(self.map.height());
+        (threads.min(self.map.height().div_ceil(rows)), rows)
     }
 
     /// Copies a row of the guide to the start of three planes, or of the first if it is grey.
@@ -36,14 +47,25 @@ impl<'a> Guided<'a> {
 
 pub struct WeightTable {
     grey: bool,
-    by_distance: [u8; 766],
+    pub by_distance: [u8; 766],
     /// By the sum of the channels' differences, saturated to a byte, if that loses nothing.
     by_byte: Option<[u8; 256]>,
 }
 
 impl WeightTable {
+    /// The table of the dense chain's own steps.
+    pub fn of_likeness(stream: &CpuStream, inputs: Guided<'_>) -> Arc<Self> {
+        let grey = inputs.channels == 1;
+        stream.tables.get(grey, || Self::new(DenseRule::likeness(), grey))
+    }
+
+    pub fn of_median(stream: &CpuStream, params: &MedianParams, inputs: Guided<'_>) -> Arc<Self> {
+        let grey = inputs.channels == 1;
+        stream.tables.get((grey, params.sigma), || Self::new(params.weights(), grey))
+    }
+
     /// The weights never rise with the distance. A grey difference counts three times.
-    pub fn new(by_distance: [u8; 766], grey: bool) -> Self {
+    fn new(by_distance: [u8; 766], grey: bool) -> Self {
         let scale = if grey { 3 } else { 1 };
         let fits = grey || by_distance[255] == by_distance[765];
         Self {

@@ -74,9 +74,10 @@ impl StereoOps for CpuStream {
         guide: &RawMat,
         dst: &mut RawMat,
     ) -> Result<()> {
+        let weights = &self.tables.get((rule.radius, rule.sigma), || rule.weights());
         match src.depth() {
-            Depth::U8 => bilateral::sweep::<u8>(self.simd, rule, parity, src, guide, dst),
-            _ => bilateral::sweep::<i16>(self.simd, rule, parity, src, guide, dst),
+            Depth::U8 => bilateral::sweep::<u8>(self.simd, rule, weights, parity, src, guide, dst),
+            _ => bilateral::sweep::<i16>(self.simd, rule, weights, parity, src, guide, dst),
         }
         Ok(())
     }
@@ -94,7 +95,7 @@ impl StereoOps for CpuStream {
     }
 
     fn fill_holes(&self, map: &mut RawMat) -> Result<()> {
-        RowsMut::of(map).par_rows(|_, row| fill::fill_row(row));
+        RowsMut::of(map).par_rows(4, |_, row| fill::fill_row(row));
         Ok(())
     }
 
@@ -115,9 +116,10 @@ impl StereoOps for CpuStream {
         palette: Palette,
         dst: &mut RawMat,
     ) -> Result<()> {
+        let colors = &self.tables.get((palette, scale), || palette.colors(scale));
         match src.depth() {
-            Depth::U8 => export::color::<u8>(Rows::of(src), scale, palette, RowsMut::of(dst)),
-            _ => export::color::<i16>(Rows::of(src), scale, palette, RowsMut::of(dst)),
+            Depth::U8 => export::color::<u8>(Rows::of(src), scale, colors, RowsMut::of(dst)),
+            _ => export::color::<i16>(Rows::of(src), scale, colors, RowsMut::of(dst)),
         }
         Ok(())
     }
@@ -149,9 +151,11 @@ impl StereoOps for CpuStream {
         export: &DisparityExport,
         dst: &mut RawMat,
     ) -> Result<()> {
+        let key = (export.per_step.to_bits(), export.invalid.to_bits(), export.depth);
+        let table = &self.tables.get(key, || export.table());
         match src.depth() {
-            Depth::U8 => export::by_table::<u8>(Rows::of(src), &export.table(), dst),
-            _ => export::by_table::<i16>(Rows::of(src), &export.table(), dst),
+            Depth::U8 => export::by_table::<u8>(Rows::of(src), table, dst),
+            _ => export::by_table::<i16>(Rows::of(src), table, dst),
         }
         Ok(())
     }

@@ -1,11 +1,12 @@
 //! A disparity map as points or depths.
 
 use bytemuck::Pod;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::RawMat;
 use gpumat_core::stereo::{INVALID_DISPARITY, Reprojection};
 
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 pub fn run<T: Pod + Into<i16> + Sync>(
     simd: Level,
@@ -27,7 +28,7 @@ fn points<T: Pod + Into<i16> + Sync, P: Pod + Send>(
     dst: RowsMut<'_, P>,
     keep: impl Fn([f32; 3]) -> P + Sync,
 ) {
-    dst.par_rows(|y, row| {
+    dst.par_rows(2, |y, row| {
         dispatch!(simd, _simd => {
             let terms =
                 q.rows.map(|[per_x, per_y, per_d, one]| [per_x, per_d, per_y * y as f32 + one]);

@@ -1,12 +1,9 @@
-//! One block of scratch memory cut into parts, and the threads that work in them.
+//! One block of scratch memory cut into parts.
 //!
 //! Byte counts saturate, so one that overflows is refused like any other that is too large.
 
-use std::sync::{Mutex, PoisonError};
-
 use gpumat_core::Result;
 use gpumat_core::backend::{Buffer, Scratch};
-use rayon::prelude::*;
 
 use crate::device::CpuStream;
 use crate::memory::CpuBuffer;
@@ -47,25 +44,4 @@ pub fn split<const N: usize>(mut block: &mut [u8], parts: [usize; N]) -> [&mut [
         (part, block) = std::mem::take(&mut block).split_at_mut(total([bytes]));
         &mut part[..bytes]
     })
-}
-
-/// How many threads can be kept busy with this many jobs.
-pub fn workers_for(jobs: usize) -> usize {
-    rayon::current_num_threads().min(jobs).max(1)
-}
-
-/// Hands each job to the next worker that is free, along with that worker's part of `memory`.
-pub fn share_out<J>(
-    jobs: impl Iterator<Item = J> + Send,
-    memory: &mut [u8],
-    workers: usize,
-    work: impl Fn(J, &mut [u8]) + Sync,
-) {
-    let jobs = Mutex::new(jobs);
-    let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    memory.par_chunks_exact_mut(memory.len() / workers).with_max_len(1).for_each(|memory| {
-        while let Some(job) = next() {
-            work(job, memory);
-        }
-    });
 }

@@ -2,13 +2,14 @@
 //! in each lane. Large ones are blended one by one, with a channel in each lane.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x4, i16x8, i32x4};
+use fearless_simd::{Level, f32x4, i16x8, i32x4};
 use gpumat_core::{Depth, PixelType};
 
 use super::spots::Spots;
 use super::weights::{CubicTable, cubic_weights_for, split_words, weights};
 use super::{CHUNK, Plane, with_pixel_bytes};
 use crate::geometry::{lowering_bit, weighed};
+use crate::simd::dispatch;
 
 /// What a store may write past a chunk's pixels.
 const OVERRUN: usize = 64;

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::geometry::{
     COORDINATE_BITS, MAX_COORDINATE, RemapParams, cubic_weights, linear_weights, weight_bits,
 };
@@ -12,6 +12,7 @@ use super::weights::cubic_weights_for;
 use super::{CHUNK, with_pixel_bytes};
 use crate::geometry::{lowering_bit, nearest_integer};
 use crate::rows::Rows;
+use crate::simd::dispatch;
 
 pub(super) struct Edge<'a> {
     rows: Rows<'a, u8>,

@@ -9,7 +9,7 @@ mod weights;
 
 use blend::Blend;
 use edge::Edge;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::RawMat;
 use gpumat_core::geometry::{COMPACT_BITS, COMPACT_NAN, Coordinates, RemapParams};
 use points::{PointSource, Points};
@@ -18,6 +18,7 @@ use spots::{Inside, Spots};
 use super::nearest_integer;
 use crate::cache::{CACHE_LINE, prefetch};
 use crate::rows::RowsMut;
+use crate::simd::dispatch;
 
 /// The pixels of a chunk.
 const CHUNK: usize = 128;
@@ -55,7 +56,7 @@ pub(super) fn remap(
     // A map is best read along its rows, but a turned source is best read in tiles.
     let tile_rows = if matches!(coordinates, Coordinates::Warp(_)) { 16 } else { 1 };
     let pitch = dst.pitch() as isize;
-    RowsMut::<u8>::of(dst).par_bands(8, |first, mut band| {
+    RowsMut::<u8>::of(dst).par_bands_of(tile_rows, 8, |first, mut band| {
         let mut points = Points::new();
         let mut sampler =
             inside.as_ref().map(|inside| (Spots::new(inside), Blend::new(pixel_type, taps)));
@@ -95,7 +96,7 @@ fn prefetch_chunk(chunk: &[u8], pixel_bytes: usize, pitch: isize) {
 
 pub(super) fn compact_map(simd: Level, coordinates: Coordinates<'_>, dst: &mut RawMat) {
     let map = PointSource::new(coordinates);
-    RowsMut::<[i16; 3]>::of(dst).par_rows(|y, row| {
+    RowsMut::<[i16; 3]>::of(dst).par_rows(4, |y, row| {
         let mut points = Points::new();
         for (chunk, out) in row.chunks_mut(CHUNK).enumerate() {
             let [xs, ys] = map.find(simd, chunk * CHUNK, y, out.len(), &mut points);

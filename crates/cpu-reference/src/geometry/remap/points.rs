@@ -1,11 +1,12 @@
 //! The source point of each output, from a map or as [`FixedWarp`] defines it.
 
 use bytemuck::Pod;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::geometry::{COMPACT_BITS, COMPACT_NAN, Coordinates, FixedWarp};
 
 use super::{CHUNK, prefetch_chunk};
 use crate::rows::Rows;
+use crate::simd::dispatch;
 
 #[repr(align(64))]
 pub(super) struct Points {

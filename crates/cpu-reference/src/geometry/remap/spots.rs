@@ -2,14 +2,15 @@
 #![allow(unsafe_code, reason = "these are the SIMD gathers, whose offsets are clamped beforehand")]
 
 use bytemuck::Pod;
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use gpumat_core::RawMat;
 use gpumat_core::geometry::COORDINATE_BITS;
 
 use super::{CHUNK, Plane};
 use crate::cache::prefetch;
 use crate::rows::Rows;
+use crate::simd::dispatch;
 
 /// The part of a source where all of a point's taps can be read without the border.
 #[derive(Clone, Copy)]

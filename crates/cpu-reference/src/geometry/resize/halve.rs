@@ -1,11 +1,12 @@
 //! Halving one channel, as in every pyramid: each output is the mean of four inputs, in one pass.
 
 use bytemuck::Pod;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::geometry::{Axis, ResizeFilter, ResizePlan, Taps};
 use gpumat_core::{Depth, RawMat};
 
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 /// Whether the plan comes to that mean. With 16 bits, linear rounds twice and does not.
 pub(super) fn applies(plan: &ResizePlan) -> bool {

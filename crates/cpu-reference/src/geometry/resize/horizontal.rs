@@ -9,14 +9,15 @@
 use std::ops::Range;
 use std::slice;
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use gpumat_core::Depth;
 use gpumat_core::geometry::{ResizePlan, Rounding, Taps};
 
 use super::shuffles::{Lanes, Shuffles};
 use crate::cache::prefetch;
 use crate::geometry::{lowering_bit, weighed};
+use crate::simd::dispatch_shuffles;
 
 /// The rows that are blended together, and share the loads of masks and weights.
 pub(super) const BATCH: usize = 4;
@@ -121,7 +122,7 @@ impl Horizontal {
             macro_rules! blend {
                 ($kind:expr, $steps:literal) => {
                     // SAFETY: the lengths were checked above, and each range reads what was made for it.
-                    dispatch!(simd, simd => unsafe { self.blend_as::<_, $kind, $steps>(simd, range, rows, blended) })
+                    dispatch_shuffles!(simd, simd => unsafe { self.blend_as::<_, $kind, $steps>(simd, range, rows, blended) })
                 };
             }
             match (self.depth.bytes(), self.steps) {

@@ -7,10 +7,7 @@ mod plain;
 mod shuffles;
 mod vertical;
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::geometry::{ResizeFilter, ResizePlan, Taps};
 use gpumat_core::{RawMat, Result};
 use horizontal::{BATCH, Horizontal};
@@ -18,28 +15,8 @@ use nearest::Nearest;
 
 use crate::memory::check_available;
 use crate::rows::{Rows, RowsMut};
-
-/// A stream's last few resizes, the latest first, so that a video loop prepares each once.
-#[derive(Default)]
-pub(crate) struct RecentResizes(Mutex<Vec<(ResizePlan, Arc<Prepared>)>>);
-
-impl RecentResizes {
-    pub(super) fn prepared(&self, simd: Level, plan: &ResizePlan) -> Arc<Prepared> {
-        const KEPT: usize = 8;
-        let mut recent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let prepared = match recent.iter().position(|(known, _)| known == plan) {
-            Some(index) => recent.remove(index).1,
-            None => Arc::new(Prepared::new(dispatch!(simd, simd => vector_bytes(simd)), plan)),
-        };
-        recent.truncate(KEPT - 1);
-        recent.insert(0, (*plan, prepared.clone()));
-        prepared
-    }
-}
-
-fn vector_bytes<S: Simd>(_: S) -> usize {
-    S::u8s::LEN
-}
+use crate::simd::dispatch_shuffles;
+use crate::threads::threads_for;
 
 pub(super) enum Prepared {
     Nearest(Nearest),
@@ -49,7 +26,7 @@ pub(super) enum Prepared {
 }
 
 impl Prepared {
-    fn new(vector_bytes: usize, plan: &ResizePlan) -> Self {
+    pub(super) fn new(vector_bytes: usize, plan: &ResizePlan) -> Self {
         // The vertical blend divides exactly up to here.
         const MAX_DIVISOR: u64 = 1 << 32;
         // Longer sums of f32 could lose more than 1e-5.
@@ -83,13 +60,17 @@ impl Prepared {
             Self::Nearest(nearest) => RowsMut::of(dst).par_bands(
                 2 * src.width().div_ceil(plan.columns.outputs),
                 |first, band| {
-                    dispatch!(simd, simd => nearest.copy_band(simd, src_rows, plan, first, band));
+                    dispatch_shuffles!(simd, simd => nearest.copy_band(simd, src_rows, plan, first, band));
                 },
             ),
             Self::Blend(horizontal, rows) => {
-                let ring_bytes = 4 * horizontal.row_words() * rows.ring_length;
-                check_available(ring_bytes * rayon::current_num_threads().min(dst.height()))?;
-                RowsMut::of(dst).par_bands(2 * cost, |first, band| {
+let ring_bytes = 4 * horizontal.row_words() * rows.ring_length;
+let threads = threads_for(&[dst.layout().row_bytes(), dst.height(), 2 * cost]);
+check_available(ring_bytes * threads.min(dst.height()))?;
+// Each band blends a ring's worth of rows that the band above has blended too.
+let grain = (4 * rows.ring_length * dst.height()).div_ceil(rows.needed.len());
+let grain = grain.min(dst.height().div_ceil(threads));
+RowsMut::of(dst).par_bands_of(grain, 2 * cost, |first, band| {
                     blend_band(simd, horizontal, rows, src_rows, plan, first, band);
                 });
             }

@@ -2,10 +2,13 @@
 
 use gpumat_core::geometry::{Axis, ResizeFilter, ResizePlan, Taps};
 use gpumat_core::{Depth, RawMat, Result, Scalar};
-use rayon::prelude::*;
 
 use crate::memory::check_available;
 use crate::rows::{Rows, RowsMut};
+use crate::threads::{share_out, threads_for};
+
+/// The work for each tap of each value.
+const TAP_WORK: usize = 32;
 
 pub(super) fn resize(src: &RawMat, plan: &ResizePlan, dst: &mut RawMat) -> Result<()> {
     match plan.depth() {
@@ -30,7 +33,8 @@ fn resize_as<T: Scalar>(src: &RawMat, plan: &ResizePlan, dst: &mut RawMat) -> Re
 
     check_available(size_of::<f64>() * row_values * height)?;
     let mut between = vec![0.0; row_values * height];
-    between.par_chunks_mut(row_values).enumerate().for_each(|(y, row)| {
+    let threads = threads_for(&[row_values, height, first.taps.count(), TAP_WORK]);
+    share_out(between.chunks_mut(row_values), threads, &|y, row| {
         for (x, value) in row.iter_mut().enumerate() {
             *value = first.sum(x, y, |x, y| src.row(y)[x].to_f64());
             if plan.filter() != ResizeFilter::Area {
@@ -38,7 +42,7 @@ fn resize_as<T: Scalar>(src: &RawMat, plan: &ResizePlan, dst: &mut RawMat) -> Re
             }
         }
     });
-    RowsMut::<T>::of(dst).par_rows(|y, row| {
+    RowsMut::<T>::of(dst).par_rows(second.taps.count() * TAP_WORK, |y, row| {
         for (x, value) in row.iter_mut().enumerate() {
             *value = round(second.sum(x, y, |x, y| between[y * row_values + x]), rounding.divisor);
         }

@@ -1,11 +1,12 @@
 //! Blends rows that were blended horizontally, and rounds the sums to the depth.
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use gpumat_core::Depth;
 use gpumat_core::geometry::ResizePlan;
 
 use crate::geometry::{load_words, lowering_bit, nearest_integer};
+use crate::simd::dispatch;
 
 /// The vectors of sums that are made together. For u8 they narrow to one.
 const VECTORS: usize = 4;

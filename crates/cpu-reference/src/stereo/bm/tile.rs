@@ -56,21 +56,16 @@ impl<'a> Tile<'a> {
         Self { params, pair, pixels, costs, textures, new, old }
     }
 
-    /// Matches these rows of the image, into a band that starts at row `top`.
+    /// Matches the rows of the image from `top` on.
     #[inline(always)]
-    pub fn match_rows<S: Simd>(
-        &mut self,
-        simd: S,
-        rows: Range<usize>,
-        top: usize,
-        band: &mut RowsMut<'_, i16>,
-    ) {
+    pub fn match_rows<S: Simd>(&mut self, simd: S, top: usize, band: &mut RowsMut<'_, i16>) {
         let (window, radius) = (self.params.window, self.params.window / 2);
+        let rows = top..top + band.height();
         for entering in rows.start - radius..rows.end + radius {
             let leaving = entering.checked_sub(window).filter(|y| y + radius >= rows.start);
             self.load(entering, leaving);
             let dst = match entering.checked_sub(radius).filter(|y| rows.contains(y)) {
-                Some(y) => &mut band.row(y - top)[self.pixels.clone()],
+                Some(y) => band.row(y - top),
                 None => &mut [],
             };
             self.costs.advance(simd, dst);

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use gpumat_core::stereo::{DenseRule, INVALID_DISPARITY as INVALID};
 
+use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
 use crate::stereo::fill::next_hole;
-use crate::stereo::guide::Guided;
+use crate::stereo::guide::{Guided, WeightTable};
 
 /// How far off a hole's pixel looks for a voter, in each direction but along the row.
 const DISTANCES: [isize; 10] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
@@ -15,8 +16,9 @@ const VOTERS: usize = DIRECTIONS.len() + 2;
 /// The rows above and below that share in a slope.
 const SLOPE_ROWS: usize = 8;
 
-pub fn fill(rule: DenseRule, inputs: Guided<'_>, dst: RowsMut<'_, i16>) {
-    let filler = Filler { rule, inputs, likeness: DenseRule::likeness() };
+pub fn fill(stream: &CpuStream, rule: DenseRule, inputs: Guided<'_>, dst: RowsMut<'_, i16>) {
+    let table = WeightTable::of_likeness(stream, inputs);
+    let filler = Filler { rule, inputs, likeness: &table.by_distance };
     dst.par_bands(64, |top, mut band| {
         for row in 0..band.height() {
             match inputs.channels {
@@ -31,7 +33,7 @@ pub fn fill(rule: DenseRule, inputs: Guided<'_>, dst: RowsMut<'_, i16>) {
 struct Filler<'a> {
     rule: DenseRule,
     inputs: Guided<'a>,
-    likeness: [u8; 766],
+    likeness: &'a [u8; 766],
 }
 
 impl Filler<'_> {

@@ -30,7 +30,7 @@ impl DenseOps for CpuStream {
         guide: &RawMat,
         dst: &mut RawMat,
     ) -> Result<()> {
-        fill(rule, Guided::of(src, guide), RowsMut::of(dst));
+        fill(self, rule, Guided::of(src, guide), RowsMut::of(dst));
         Ok(())
     }
 

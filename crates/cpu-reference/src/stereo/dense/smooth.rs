@@ -1,9 +1,10 @@
 //! Averaging along planes, and marking the measured pixels.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::stereo::{DenseRule, INVALID_DISPARITY as INVALID};
 
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 const REACH: usize = DenseRule::REACH;
 /// The pixels of a row that are summed together.
@@ -66,7 +67,7 @@ pub fn mark_measured(
     dst: RowsMut<'_, u8>,
 ) {
     let near = rule.near as u16;
-    dst.par_rows(|y, row| {
+    dst.par_rows(4, |y, row| {
         for ((mark, &dense), &matched) in row.iter_mut().zip(dense.row(y)).zip(matched.row(y)) {
             let agrees = (dense.min(matched) != INVALID) & (dense.abs_diff(matched) <= near);
             *mark = if agrees { 255 } else { 0 };

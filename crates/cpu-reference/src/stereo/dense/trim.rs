@@ -1,17 +1,18 @@
 //! Trimming fattened edges, for a vector of neighbouring pixels at a time.
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use gpumat_core::Result;
 use gpumat_core::stereo::{DenseRule, INVALID_DISPARITY as INVALID};
 
 use crate::device::CpuStream;
 use crate::rows::RowsMut;
-use crate::stereo::guide::{Guided, MAX_LANES, WeightTable, load};
-use crate::stereo::workspace::{bytes_of, share_out, split, total, workers_for};
+use crate::simd::{MAX_LANES, dispatch_shuffles};
+use crate::stereo::guide::{Guided, WeightTable, load};
+use crate::stereo::workspace::{bytes_of, split, total};
+use crate::threads::share_out_with;
 
-const BAND_ROWS: usize = 64;
+const PIXEL_WORK: usize = 32;
 const REACH: usize = DenseRule::REACH;
 /// A band holds each value less one, wrapped, so that an invalid pixel is never the farthest.
 const ABSENT: i16 = INVALID.wrapping_sub(1);
@@ -22,19 +23,18 @@ pub fn trim(
     inputs: Guided<'_>,
     dst: RowsMut<'_, i16>,
 ) -> Result<()> {
-    let table = WeightTable::new(DenseRule::likeness(), inputs.channels == 1);
+    let table = WeightTable::of_likeness(stream, inputs);
+    let (threads, rows) = inputs.threads_and_band_rows(PIXEL_WORK);
     let pitch = dst.width().next_multiple_of(MAX_LANES) + 2 * REACH;
-    let shape = [pitch, BAND_ROWS.min(dst.height()) + 2 * REACH];
+    let shape = [pitch, rows + 2 * REACH];
     let plane = bytes_of::<u8>(&shape);
     let parts = [bytes_of::<i16>(&shape), plane, plane, plane];
-    let bands = dst.bands(BAND_ROWS);
-    let workers = workers_for(bands.len());
-    let mut memory = stream.buffer(bytes_of::<u8>(&[workers, total(parts)]))?;
-    share_out(bands.into_iter(), memory.bytes_mut(), workers, |(top, dst), memory| {
+    let mut memory = stream.buffer(bytes_of::<u8>(&[threads, total(parts)]))?;
+    share_out_with(dst.bands(rows), memory.bytes_mut(), threads, &|_, (top, dst), memory| {
         let [values, planes @ ..] = split(memory, parts);
         let (values, jump) = (cast_slice_mut(values), rule.jump as i16);
         let mut band = Band { inputs, jump, pitch, values, planes, table: &table };
-        dispatch!(stream.simd, simd => band.trim(simd, top, dst));
+        dispatch_shuffles!(stream.simd, simd => band.trim(simd, top, dst));
     });
     Ok(())
 }

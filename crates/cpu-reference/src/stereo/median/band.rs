@@ -4,9 +4,9 @@ use bytemuck::cast_slice_mut;
 use fearless_simd::prelude::*;
 use gpumat_core::stereo::INVALID_DISPARITY as INVALID;
 
-use super::BAND_ROWS;
 use crate::rows::RowsMut;
-use crate::stereo::guide::{Guided, MAX_LANES, WeightTable, load};
+use crate::simd::MAX_LANES;
+use crate::stereo::guide::{Guided, WeightTable, load};
 use crate::stereo::workspace::{bytes_of, split, total};
 
 /// A band of the inputs as padded planes, so that every window is plain vector loads.
@@ -23,25 +23,26 @@ pub struct Band<'a> {
 }
 
 impl<'a> Band<'a> {
-    pub fn bytes(inputs: Guided<'_>, radius: usize) -> usize {
-        total(Self::pitch_and_parts(inputs, radius).1)
+    pub fn bytes(inputs: Guided<'_>, rows: usize, radius: usize) -> usize {
+        total(Self::pitch_and_parts(inputs, rows, radius).1)
     }
 
     pub fn new(
         inputs: Guided<'a>,
+        rows: usize,
         radius: usize,
         table: &'a WeightTable,
         memory: &'a mut [u8],
     ) -> Self {
-        let (pitch, parts) = Self::pitch_and_parts(inputs, radius);
+        let (pitch, parts) = Self::pitch_and_parts(inputs, rows, radius);
         let [values, weights, planes @ ..] = split(memory, parts);
         let (values, weights) = (cast_slice_mut(values), cast_slice_mut(weights));
         Self { inputs, radius, pitch, values, planes, weights, table }
     }
 
-    fn pitch_and_parts(inputs: Guided<'_>, radius: usize) -> (usize, [usize; 6]) {
+    fn pitch_and_parts(inputs: Guided<'_>, rows: usize, radius: usize) -> (usize, [usize; 6]) {
         let pitch = inputs.map.width().next_multiple_of(MAX_LANES) + 2 * radius;
-        let shape = [pitch, BAND_ROWS.min(inputs.map.height()) + 2 * radius];
+        let shape = [pitch, rows + 2 * radius];
         let weights = bytes_of::<u16>(&[2 * radius + 1, 2 * radius + 1, MAX_LANES]);
         let plane = bytes_of::<u8>(&shape);
         (pitch, [bytes_of::<i16>(&shape), weights, plane, plane, plane, plane])

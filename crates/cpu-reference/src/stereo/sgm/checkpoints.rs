@@ -1,15 +1,12 @@
 //! The first pass: what the paths that cross rows hold as they enter each band.
 
 use fearless_simd::prelude::*;
-use rayon::prelude::*;
 
 use super::Frame;
 use super::cost::TileCodes;
 use super::lanes::{Blocks, PathCost, PerLabel, TILE, minima};
 use super::path::first_slot;
-
-/// The paths that one task follows: few enough for their states to stay in the first-level cache.
-const BUNDLE_PATHS: usize = 2 * TILE;
+use crate::threads::share_out;
 
 /// Neighbouring paths of one direction, with their place in each band's checkpoint.
 pub struct Bundle<'a, T> {
@@ -26,21 +23,24 @@ pub fn record<T: PathCost>(
     follow: &(dyn Fn(Bundle<'_, T>) + Sync),
 ) {
     let (width, lanes, slants) = (frame.plan.size.width, frame.plan.lanes, frame.plan.slants);
+    // The states of two tiles of paths stay in the first-level cache, but may make too few tasks.
+    let threads = frame.plan.threads;
+    let paths = if threads == 1 || slants * width >= 4 * threads * TILE { 2 * TILE } else { TILE };
     let mut bundles = Vec::new();
     for upward in [false, true] {
         for slant in 0..slants {
             let bundle = |first_slot| Bundle { upward, slant, first_slot, checkpoints: Vec::new() };
-            bundles.extend((0..width).step_by(BUNDLE_PATHS).map(bundle));
+            bundles.extend((0..width).step_by(paths).map(bundle));
         }
     }
     for band in checkpoints.chunks_exact_mut(2 * slants * width * lanes) {
         let directions = band.chunks_exact_mut(width * lanes);
-        let parts = directions.flat_map(|states| states.chunks_mut(BUNDLE_PATHS * lanes));
+        let parts = directions.flat_map(|states| states.chunks_mut(paths * lanes));
         for (bundle, part) in bundles.iter_mut().zip(parts) {
             bundle.checkpoints.push(part);
         }
     }
-    bundles.into_par_iter().with_max_len(1).for_each(follow);
+    share_out(bundles, threads, &|_, bundle| follow(bundle));
 }
 
 impl<T: PathCost> Bundle<'_, T> {

@@ -1,13 +1,13 @@
 //! Census and slope codes, stored as one plane of bytes for each byte of a code.
 
 use bytemuck::Pod;
-use fearless_simd::dispatch;
-use rayon::prelude::*;
 
 use super::Plan;
 use super::lanes::TILE;
 use crate::rows::Rows;
+use crate::simd::dispatch;
 use crate::stereo::workspace::{bytes_of, split};
+use crate::threads::share_out;
 
 /// Three bytes of census bits, then the slope plus 128.
 pub const PLANES: usize = 4;
@@ -50,11 +50,9 @@ impl<'a> Codes<'a> {
         inside.fill(0);
         inside[margin..][..width].fill(u8::MAX);
 
-        let rows = (
-            left_codes[..row_bytes * height].par_chunks_exact_mut(row_bytes),
-            right_codes[margin..].par_chunks_exact_mut(row_bytes),
-        );
-        rows.into_par_iter().enumerate().for_each(|(y, (left_row, right_row))| {
+        let rows = left_codes[..row_bytes * height].chunks_exact_mut(row_bytes);
+        let rows = rows.zip(right_codes[margin..].chunks_exact_mut(row_bytes));
+        share_out(rows, plan.threads, &|y, (left_row, right_row)| {
             dispatch!(plan.simd, _ => {
                 for (image, codes) in [(left, &mut *left_row), (right, &mut *right_row)] {
                     code_row(image, y, level_shift, codes);

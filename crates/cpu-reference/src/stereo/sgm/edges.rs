@@ -1,7 +1,6 @@
 //! The large penalty of every step between neighbouring pixels.
 
 use bytemuck::cast_slice_mut;
-use rayon::prelude::*;
 
 use super::Plan;
 use super::codes::{Grey, top_bits};
@@ -9,6 +8,7 @@ use super::lanes::{PathCost, TILE, tile_at};
 use super::path::SLANTS;
 use crate::rows::Rows;
 use crate::stereo::workspace::bytes_of;
+use crate::threads::share_out;
 
 /// The memory of [`Edges`], which has a row of zeros below the image.
 pub fn bytes(plan: &Plan) -> usize {
@@ -46,8 +46,8 @@ impl<'a, T: PathCost> Edges<'a, T> {
             }
         };
         let penalties: &mut [T] = cast_slice_mut(memory);
-        let rows = penalties.par_chunks_exact_mut(planes * pitch).take(height + 1);
-        rows.enumerate().with_min_len(8).for_each(|(y, row)| {
+        let rows = penalties.chunks_exact_mut(planes * pitch).take(height + 1);
+        share_out(rows, plan.threads, &|y, row| {
             row.fill(T::default());
             if y == height {
                 return;

@@ -15,12 +15,14 @@ mod sweep;
 mod winner;
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use gpumat_core::Size;
 use gpumat_core::stereo::SgmParams;
 
-use super::workspace::{bytes_of, share_out, split, total, workers_for};
+use super::workspace::{bytes_of, split, total};
 use crate::rows::{Rows, RowsMut};
+use crate::simd::{dispatch, vector_bytes};
+use crate::threads::{share_out_with, threads_for};
 use codes::{Codes, Grey};
 use edges::Edges;
 use lanes::{Blocks, Fixed, PathCost};
@@ -39,7 +41,7 @@ pub struct Plan {
     cost_bytes: usize,
     band_rows: usize,
     bands: usize,
-    workers: usize,
+    threads: usize,
 }
 
 impl Plan {
@@ -47,18 +49,21 @@ impl Plan {
         let slants = params.paths.count() / 2 - 1;
         // Half of the paths sum what they add, at most P2 each, in one lane.
         let fits_bytes = (slants + 1) * params.p2 as usize <= usize::from(u8::MAX);
-        let band_rows = band_rows(size.height.max(1), 2 * slants);
+        let lanes = params.disparities.next_multiple_of(vector_bytes(simd));
+        let threads = threads_for(&[size.area(), lanes, 2 * params.paths.count()]);
+        let threads = threads.min(size.height).max(1);
+        let band_rows = band_rows(size.height.max(1), 2 * slants, threads);
         let bands = size.height.div_ceil(band_rows);
         Self {
             simd,
             params: *params,
             size,
-            lanes: params.disparities.next_multiple_of(dispatch!(simd, simd => byte_lanes(simd))),
+            lanes,
             slants,
             cost_bytes: if fits_bytes { 1 } else { 2 },
             band_rows,
             bands,
-            workers: workers_for(bands),
+            threads: threads.min(bands).max(1),
         }
     }
 
@@ -90,7 +95,7 @@ impl Plan {
             total(Codes::parts(self)),
             edges::bytes(self),
             self.bytes_of_rows(self.bands.saturating_mul(2 * self.slants)),
-            bytes_of::<u8>(&[self.workers, total(band::parts(self))]),
+            bytes_of::<u8>(&[self.threads, total(band::parts(self))]),
         ]
     }
 
@@ -103,14 +108,9 @@ impl Plan {
 /// The band height that needs the least memory, lowered until the threads get equal shares.
 ///
 /// The checkpoints take `directions * height / rows` rows of costs, and the workers `threads * rows`.
-fn band_rows(height: usize, directions: usize) -> usize {
-    let threads = rayon::current_num_threads();
+fn band_rows(height: usize, directions: usize, threads: usize) -> usize {
     let rows = (directions.saturating_mul(height) / threads).isqrt().max(1);
     height.div_ceil(height.div_ceil(rows).next_multiple_of(threads))
-}
-
-fn byte_lanes<S: Simd>(_: S) -> usize {
-    S::u8s::LEN
 }
 
 /// What every task reads.
@@ -160,12 +160,16 @@ impl<'a, T: PathCost> Frame<'a, T> {
         });
         let checkpoints = checkpoints.chunks_exact_mut(checkpoints.len() / self.plan.bands);
         let bands = dst.bands(self.plan.band_rows).into_iter().zip(checkpoints);
-        let work: &(dyn Fn(_, &mut [u8]) + Sync) = &|((top, dst), checkpoint), memory| {
-            simd.vectorize(
-                #[inline(always)]
-                || band::match_rows(simd, blocks, self, top, checkpoint, dst, memory),
-            );
-        };
-        share_out(bands, workers, self.plan.workers, work);
+        share_out_with(
+            bands,
+            workers,
+            self.plan.threads,
+            &|_, ((top, dst), checkpoint), memory| {
+                simd.vectorize(
+                    #[inline(always)]
+                    || band::match_rows(simd, blocks, self, top, checkpoint, dst, memory),
+                );
+            },
+        );
     }
 }

@@ -6,17 +6,17 @@ mod regions;
 mod runs;
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::dispatch;
 use gpumat_core::Result;
-use rayon::prelude::*;
 
 use super::workspace::{bytes_of, split, total};
 use crate::device::CpuStream;
 use crate::rows::RowsMut;
+use crate::simd::dispatch;
+use crate::threads::{share_out, threads_for};
 use regions::Regions;
 use runs::{Runs, WORD, mark_runs};
 
-const BAND_ROWS: usize = 32;
+const PIXEL_WORK: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Rule {
@@ -37,8 +37,9 @@ pub fn filter(stream: &CpuStream, rule: Rule, map: RowsMut<'_, i16>) -> Result<(
     let [starts, first_runs] = split(memory.bytes_mut(), parts);
     let (starts, first_runs): (&mut [u64], &mut [usize]) =
         (cast_slice_mut(starts), cast_slice_mut(first_runs));
-    let rows = starts.par_chunks_exact_mut(words).zip(&mut first_runs[1..]).enumerate();
-    rows.with_min_len(BAND_ROWS).for_each(|(y, (starts, count))| {
+    let threads = threads_for(&[width, height, PIXEL_WORK]);
+    let rows = starts.chunks_exact_mut(words).zip(&mut first_runs[1..]);
+    share_out(rows, threads, &|y, (starts, count)| {
         *count = dispatch!(level, simd => mark_runs(simd, rule, pixels.row(y), starts));
     });
     first_runs[0] = 0;
@@ -51,14 +52,16 @@ pub fn filter(stream: &CpuStream, rule: Rule, map: RowsMut<'_, i16>) -> Result<(
         stream.buffer(bytes_of::<isize>(&[runs.first_runs[height].next_power_of_two()]))?;
     let nodes = cast_slice_mut(nodes.bytes_mut());
 
+    // One thread joins all the seams, so there are few.
+    let band_rows = height.div_ceil(2 * threads);
     let mut rest = &mut *nodes;
-    let bands = (0..height).step_by(BAND_ROWS).map(|top| {
-        let (rows, first) = (top..height.min(top + BAND_ROWS), runs.first_runs[top]);
+    let bands = (0..height).step_by(band_rows).map(|top| {
+        let (rows, first) = (top..height.min(top + band_rows), runs.first_runs[top]);
         let nodes;
         (nodes, rest) = std::mem::take(&mut rest).split_at_mut(runs.first_runs[rows.end] - first);
         (rows, Regions { nodes, first })
     });
-    bands.collect::<Vec<_>>().into_par_iter().for_each(|(rows, mut regions)| {
+    share_out(bands, threads, &|_, (rows, mut regions)| {
         for y in rows.clone() {
             runs.for_each(y, |run, columns| regions.add(run, columns.len()));
             if y > rows.start {
@@ -67,7 +70,7 @@ pub fn filter(stream: &CpuStream, rule: Rule, map: RowsMut<'_, i16>) -> Result<(
         }
     });
     let mut regions = Regions { nodes, first: 0 };
-    for y in (BAND_ROWS..height).step_by(BAND_ROWS) {
+    for y in (band_rows..height).step_by(band_rows) {
         dispatch!(level, simd => runs.join_to_row_above(simd, rule, pixels, y, &mut regions));
     }
 

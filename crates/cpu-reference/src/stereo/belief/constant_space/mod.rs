@@ -9,16 +9,17 @@ mod sweep;
 use std::array;
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::stereo::belief::{Lists, Model, Pair, level_size};
 use gpumat_core::{RawMat, Size};
-use rayon::prelude::*;
 
 use super::lane::{Lane, TILE};
 use super::pair::PairRow;
 use super::{SIDES, parity_of, write_labels};
 use crate::rows::RowsMut;
+use crate::simd::dispatch;
 use crate::stereo::workspace::bytes_of;
+use crate::threads::{share_out, threads_for};
 
 const LABELS: usize = 0;
 const COSTS: usize = 1;
@@ -128,7 +129,9 @@ impl<'a> Plan<'a> {
     ) {
         let grid = level.grid;
         let [first, second] = level.colors.each_mut().map(|colored| grid.rows_mut(colored));
-        first.into_par_iter().zip(second).enumerate().for_each(|(y, (first, second))| {
+        let labels = parent.map_or(self.model.labels, |parent| parent.grid.entries);
+        let threads = threads_for(&[pair.left.size().area(), labels, 8]);
+        share_out(first.into_iter().zip(second), threads, &|y, (first, second)| {
             let cells = if y % 2 == 0 { [first, second] } else { [second, first] };
             let pixel_rows = y << grid.level..pair.left.height().min((y + 1) << grid.level);
             let rows: Vec<_> = pixel_rows.map(|y| PairRow::new(self.model, pair, y)).collect();
@@ -159,19 +162,19 @@ impl<'a> Plan<'a> {
             };
             (y, array::from_fn(neighbour))
         };
-        let jobs: Vec<_> = (1..height - 1).map(neighbours).collect();
-        jobs.into_par_iter().for_each(|(y, neighbours)| {
+        let threads = threads_for(&[grid.field_values(), grid.entries, 2 * SIDES]);
+        share_out((1..height - 1).map(neighbours), threads, &|_, (y, neighbours)| {
             let (cells, parity) = (grid.cells(senders, y), parity_of(color, y));
             dispatch!(self.simd, _simd => sweep::send(self.model, grid, parity, cells, neighbours));
         });
     }
 
     fn decide<T: Lane>(&self, level: &Volume<'_, T>, dst: &mut RawMat) {
-        RowsMut::<i16>::of(dst).bands(1).into_par_iter().for_each(|(y, mut band)| {
+        RowsMut::<i16>::of(dst).par_rows(FIELDS * level.grid.entries, |y, row| {
             for (color, colored) in level.colors.iter().enumerate() {
                 let cells = level.grid.cells(colored, y);
                 let labels = dispatch!(self.simd, _simd => sweep::winners(level.grid, cells));
-                write_labels(band.row(0), parity_of(color, y), &labels, self.model.min_disparity);
+                write_labels(row, parity_of(color, y), &labels, self.model.min_disparity);
             }
         });
     }

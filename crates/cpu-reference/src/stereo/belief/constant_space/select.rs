@@ -1,10 +1,9 @@
 //! Picks the lists of one row's cells. `rows` are its rows of pixels, and `cells` its even and its
 //! odd columns.
 
-use fearless_simd::dispatch;
-
 use super::sweep::sum_entry;
 use super::{COSTS, Cells, CellsMut, Grid, LABELS, Plan, RECEIVED, tile};
+use crate::simd::dispatch;
 use crate::stereo::belief::lane::{Lane, TILE, interleave};
 use crate::stereo::belief::pair::PairRow;
 

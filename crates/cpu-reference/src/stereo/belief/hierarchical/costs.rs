@@ -2,15 +2,15 @@
 //! whole sums exist for only one row of each level at a time.
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::dispatch;
 use gpumat_core::stereo::belief::{DataTerm, Model};
 use gpumat_core::{Depth, RawMat};
 
 use super::{Plan, Volumes};
 use crate::rows::Rows;
+use crate::simd::dispatch;
 use crate::stereo::belief::lane::Lane;
 use crate::stereo::belief::pair::PairRow;
-use crate::stereo::workspace::share_out;
+use crate::threads::share_out_with;
 
 pub(super) fn fill<T: Lane>(
     plan: &Plan<'_>,
@@ -24,7 +24,7 @@ pub(super) fn fill<T: Lane>(
         .collect();
     let jobs =
         std::iter::from_fn(|| bands.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
-    share_out(jobs.enumerate(), workers, plan.workers, |(y, mut bands), memory| {
+    share_out_with(jobs, workers, plan.workers, &|y, mut bands, memory| {
         build(plan, data, y, &mut bands, cast_slice_mut(memory));
     });
 }

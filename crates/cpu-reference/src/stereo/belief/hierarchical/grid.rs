@@ -6,6 +6,7 @@ use gpumat_core::Size;
 
 use crate::stereo::belief::lane::TILE;
 use crate::stereo::belief::{SIDES, parity_of};
+use crate::threads::threads_for;
 
 #[derive(Clone, Copy)]
 pub struct Grid {
@@ -18,6 +19,11 @@ impl Grid {
     pub fn new(size: Size, labels: usize) -> Self {
         let lanes = (size.width.div_ceil(2) + 1).next_multiple_of(TILE);
         Self { size, lanes, slab: lanes.saturating_mul(labels) }
+    }
+
+    /// The threads for a sweep.
+    pub fn threads(self) -> usize {
+        threads_for(&[self.size.height, self.slab, 2 * SIDES])
     }
 
     /// The costs of a row: a slab of its even columns, and one of its odd columns.

@@ -9,16 +9,17 @@ mod grid;
 mod sweep;
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use gpumat_core::stereo::belief::{DataTerm, Model, level_size};
 use gpumat_core::{RawMat, Size};
-use rayon::prelude::*;
 
 use self::grid::Grid;
 use super::lane::{Lane, interleave};
 use super::{parity_of, write_labels};
 use crate::rows::RowsMut;
-use crate::stereo::workspace::{bytes_of, split, total, workers_for};
+use crate::simd::dispatch;
+use crate::stereo::workspace::{bytes_of, split, total};
+use crate::threads::share_out;
 
 pub struct Plan<'a> {
     simd: Level,
@@ -46,7 +47,7 @@ impl<'a> Plan<'a> {
             0x100..0x10000 => 2,
             _ => 4,
         };
-        let workers = workers_for(grids[model.levels - 1].size.height);
+        let workers = grids[0].threads().min(grids[model.levels - 1].size.height).max(1);
         Self { simd, model, grids, lane_bytes, workers }
     }
 
@@ -99,8 +100,8 @@ impl<'a> Plan<'a> {
                 self.decide(&level, 1 - last_color, dst);
             } else {
                 const CHUNK: usize = 1 << 16;
-                let chunks = level.earlier.par_chunks_mut(CHUNK).zip(level.edges.par_chunks(CHUNK));
-                chunks.for_each(|(earlier, edges)| earlier.copy_from_slice(edges));
+                let chunks = level.earlier.chunks_mut(CHUNK).zip(level.edges.chunks(CHUNK));
+                share_out(chunks, level.grid.threads(), &|_, (to, from)| to.copy_from_slice(from));
                 self.send(&mut level, last_color);
             }
             parent = Some(level);
@@ -115,7 +116,7 @@ impl<'a> Plan<'a> {
         last_color: usize,
     ) {
         let lanes = level.grid.lanes;
-        level.grid.sides_mut(level.edges, 1).into_par_iter().enumerate().for_each(|(y, sides)| {
+        share_out(level.grid.sides_mut(level.edges, 1), level.grid.threads(), &|y, sides| {
             let Some(parent) = parent else {
                 return sides.into_iter().for_each(|side| side.fill(T::ZERO));
             };
@@ -137,7 +138,7 @@ impl<'a> Plan<'a> {
 
     fn send<T: Lane>(&self, level: &mut Volumes<'_, T>, color: usize) {
         let (grid, costs) = (level.grid, &*level.costs);
-        grid.sides_mut(level.edges, color).into_par_iter().enumerate().for_each(|(y, sides)| {
+        share_out(grid.sides_mut(level.edges, color), grid.threads(), &|y, sides| {
             if y == 0 || y + 1 == grid.size.height {
                 return sides.into_iter().for_each(|side| side.fill(T::ZERO));
             }
@@ -148,11 +149,11 @@ impl<'a> Plan<'a> {
 
     fn decide<T: Lane>(&self, level: &Volumes<'_, T>, color: usize, dst: &mut RawMat) {
         let grid = level.grid;
-        RowsMut::<i16>::of(dst).bands(1).into_par_iter().for_each(|(y, mut band)| {
+        RowsMut::<i16>::of(dst).par_rows(self.model.labels, |y, row| {
             let (costs, sides) =
                 (grid.costs(level.costs, color, y), grid.sides(level.edges, color, y));
             let labels = dispatch!(self.simd, _simd => sweep::winners(grid, costs, sides));
-            write_labels(band.row(0), parity_of(color, y), &labels, self.model.min_disparity);
+            write_labels(row, parity_of(color, y), &labels, self.model.min_disparity);
         });
     }
 }
