@@ -1,15 +1,19 @@
-//! What the unit tests share.
+//! What the unit tests share. The conformance suite holds this processor's best SIMD level to the
+//! oracles. These tests hold the other levels, and other numbers of threads, to that one.
+
+use std::fmt::Debug;
 
 use fearless_simd::Level;
 use gpumat_core::backend::BackendStream;
 use gpumat_core::{Layout, Mat, PixelType, Size};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::CpuBackend;
 use crate::device::CpuStream;
-use crate::rows::RowsMut;
+use crate::rows::{Rows, RowsMut};
 
 /// Every SIMD level that this processor has.
-pub(crate) fn levels() -> Vec<Level> {
+fn levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let lesser = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
@@ -21,6 +25,34 @@ pub(crate) fn levels() -> Vec<Level> {
 /// Pools of one thread, a few, many, and more than the images have rows.
 pub(crate) fn pools() -> [ThreadPool; 4] {
     [1, 3, 16, 50].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
+}
+
+/// What `run` gives at each SIMD level, and then at the best one on each of `pools`.
+pub(crate) fn in_every_way<R: Send>(
+    pools: &[ThreadPool],
+    run: &(dyn Fn(&CpuStream) -> R + Sync),
+) -> Vec<(String, R)> {
+    let run_at = |level| run(&CpuBackend::open().stream_at(level));
+    let by_level = levels().into_iter().map(|level| (format!("{level:?}"), run_at(level)));
+    let by_pool = pools.iter().map(|it| (format!("{it:?}"), it.install(|| run_at(Level::new()))));
+    by_level.chain(by_pool).collect()
+}
+
+/// Holds every SIMD level and number of threads to the first result.
+pub(crate) fn assert_always_equal<R: PartialEq + Send>(
+    pools: &[ThreadPool],
+    case: impl Debug,
+    run: &(dyn Fn(&CpuStream) -> R + Sync),
+) {
+    let results = in_every_way(pools, run);
+    for (way, result) in &results {
+        assert!(*result == results[0].1, "{way} {case:?}");
+    }
+}
+
+pub(crate) fn bytes_of(mat: &Mat) -> Vec<u8> {
+    let rows = Rows::<u8>::of(mat.raw());
+    (0..rows.height()).flat_map(|y| rows.row(y)).copied().collect()
 }
 
 /// Repeatable noise.

@@ -1,14 +1,10 @@
-//! The conformance suite holds this processor's best SIMD level to the oracles. This holds the other
-//! levels to that one.
-
 use gpumat_core::backend::BackendStream;
 use gpumat_core::color::{ColorFormat, ColorOps, Frame, MeanShiftParams, YuvEncoding};
 use gpumat_core::{Layout, Mat, Pixel, PixelType, Size};
 
-use crate::CpuBackend;
 use crate::device::CpuStream;
-use crate::rows::{Rows, RowsMut};
-use crate::testing::{hash, levels};
+use crate::rows::RowsMut;
+use crate::testing::{assert_always_equal, bytes_of, hash, pools};
 
 const SIZE: Size = Size::new(86, 12);
 
@@ -40,14 +36,10 @@ fn run_all(stream: &CpuStream) -> Vec<u8> {
             outputs.push(dst);
         }
     }
-    let rows =
-        outputs.iter().flat_map(|mat| (0..SIZE.height).map(|y| Rows::<u8>::of(mat.raw()).row(y)));
-    rows.flatten().copied().collect()
+    outputs.iter().flat_map(bytes_of).collect()
 }
 
 #[test]
-fn every_simd_level_gives_the_same_colours() {
-    let results: Vec<_> =
-        levels().into_iter().map(|it| run_all(&CpuBackend::open().stream_at(it))).collect();
-    assert!(results.iter().all(|result| *result == results[0]));
+fn every_simd_level_and_pool_gives_the_same_colours() {
+    assert_always_equal(&pools(), SIZE, &run_all);
 }

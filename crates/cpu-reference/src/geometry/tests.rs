@@ -1,15 +1,11 @@
-//! The conformance suite holds this processor's best SIMD level to the oracles. This holds the other
-//! levels to that one.
-
 use gpumat_core::geometry::{
     Coordinates, GeometryOps, Interpolation, ResizeFilter, Transform, check_resize,
 };
 use gpumat_core::{Check, Depth, Mat, PixelType, Size};
 
-use crate::CpuBackend;
 use crate::device::CpuStream;
 use crate::rows::Rows;
-use crate::testing::{levels, noise};
+use crate::testing::{bytes_of, in_every_way, noise, pools};
 
 const FILTERS: [ResizeFilter; 6] = [
     ResizeFilter::Nearest,
@@ -54,15 +50,17 @@ fn are_alike(a: &Mat, b: &Mat) -> bool {
 }
 
 #[test]
-fn every_simd_level_gives_the_same_images() {
-    let (backend, levels) = (CpuBackend::open(), levels());
+fn every_simd_level_and_pool_gives_the_same_images() {
+    let pools = pools();
     for depth in [Depth::U8, Depth::U16, Depth::I16, Depth::F32] {
         for pixel_type in (1..=4).map(|channels| PixelType::new(depth, channels).unwrap()) {
-            let expected = run_all(&backend.stream_at(levels[0]), pixel_type);
-            for &level in &levels[1..] {
-                let found = run_all(&backend.stream_at(level), pixel_type);
-                let wrong = found.iter().zip(&expected).position(|(a, b)| !are_alike(a, b));
-                assert_eq!(wrong, None, "{level:?} {pixel_type}");
+            let results = in_every_way(&pools, &|stream| run_all(stream, pixel_type));
+            for (index, (way, found)) in results.iter().enumerate() {
+                let is_pool = index >= results.len() - pools.len();
+                let agree =
+                    |(a, b)| if is_pool { bytes_of(a) == bytes_of(b) } else { are_alike(a, b) };
+                let wrong = found.iter().zip(&results[0].1).position(|pair| !agree(pair));
+                assert_eq!(wrong, None, "{way} {pixel_type}");
             }
         }
     }

@@ -1,13 +1,9 @@
-//! The conformance suite holds this processor's best SIMD level to the oracles. This holds the other
-//! levels to that one.
-
 use gpumat_core::matrix::{Conversion, Flip, MatrixOps};
 use gpumat_core::{Depth, PixelType, RawMat, Result, Size};
 
-use crate::CpuBackend;
 use crate::device::CpuStream;
-use crate::rows::{Rows, RowsMut};
-use crate::testing::{levels, noise};
+use crate::rows::RowsMut;
+use crate::testing::{assert_always_equal, bytes_of, noise, pools};
 
 const SIZE: Size = Size::new(171, 43);
 
@@ -22,8 +18,7 @@ fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Vec<u8>> {
     let mut run = |size, pixel_type, operation: &dyn Fn(&mut RawMat) -> Result<()>| {
         let mut dst = noise(stream, size, pixel_type, 2);
         operation(dst.raw_mut()).unwrap();
-        let rows = Rows::<u8>::of(dst.raw());
-        results.push((0..size.height).flat_map(|y| rows.row(y)).copied().collect());
+        results.push(bytes_of(&dst));
     };
     run(SIZE, pixel_type, &|dst| stream.flip(src, Flip::Both, dst));
     run(SIZE.transposed(), pixel_type, &|dst| stream.transpose(src, dst));
@@ -47,15 +42,10 @@ fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Vec<u8>> {
 }
 
 #[test]
-fn every_simd_level_gives_the_same_bytes() {
-    let backend = CpuBackend::open();
+fn every_simd_level_and_pool_gives_the_same_bytes() {
+    let pools = pools();
     for (depth, channels) in Depth::ALL.into_iter().flat_map(|it| (1..=4).map(move |n| (it, n))) {
         let pixel_type = PixelType::new(depth, channels).unwrap();
-        let results =
-            levels().into_iter().map(|it| (it, run_all(&backend.stream_at(it), pixel_type)));
-        let results: Vec<_> = results.collect();
-        for (level, found) in &results {
-            assert!(*found == results[0].1, "{level:?} {pixel_type}");
-        }
+        assert_always_equal(&pools, pixel_type, &|stream| run_all(stream, pixel_type));
     }
 }

@@ -1,17 +1,12 @@
-//! The conformance suite holds this processor's best SIMD level to the oracles. This holds the other
-//! levels, and other numbers of threads, to that one.
-
 use bytemuck::Pod;
-use fearless_simd::Level;
 use gpumat_core::stereo::{BmParams, DenseRule, DisparityScale, MedianParams, SgmParams, SgmPaths};
 use gpumat_core::{HostMat, Pixel, Size};
 
 use super::guide::Guided;
 use super::{bm, dense, median, sgm, speckles};
-use crate::CpuBackend;
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
-use crate::testing::{hash, levels};
+use crate::testing::{assert_always_equal, hash, pools};
 
 const SIZE: Size = Size::new(171, 43);
 
@@ -79,28 +74,9 @@ fn cases() -> impl Iterator<Item = SgmParams> {
 }
 
 #[test]
-fn every_simd_level_gives_the_same_maps() {
-    let backend = CpuBackend::open();
+fn every_simd_level_and_pool_gives_the_same_maps() {
+    let pools = pools();
     for params in cases() {
-        let expected = run_all(&backend.stream_at(Level::new()), &params);
-        for level in levels() {
-            assert!(
-                run_all(&backend.stream_at(level), &params) == expected,
-                "{level:?} {params:?}"
-            );
-        }
-    }
-}
-
-#[test]
-fn any_number_of_threads_gives_the_same_maps() {
-    let stream = CpuBackend::open().stream_at(Level::new());
-    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let pools = [1, 3, 16, 50].map(pool);
-    for params in cases() {
-        let expected = run_all(&stream, &params);
-        for pool in &pools {
-            assert!(pool.install(|| run_all(&stream, &params)) == expected, "{pool:?} {params:?}");
-        }
+        assert_always_equal(&pools, params, &|stream| run_all(stream, &params));
     }
 }
