@@ -1,6 +1,7 @@
 //! The chores of this repository: `cargo xtask --help`.
 
 mod kernels;
+mod package;
 
 use std::path::Path;
 
@@ -11,11 +12,14 @@ use clap::Parser;
 enum Task {
     /// Compile the kernels' sources into kernels/generated
     Kernels(kernels::Options),
+    /// Check that the packages and a git URL work outside this checkout
+    Package,
 }
 
 fn main() -> anyhow::Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("");
     match Task::parse() {
         Task::Kernels(options) => kernels::run(&root, &options),
+        Task::Package => package::run(&root),
     }
 }

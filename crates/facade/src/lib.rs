@@ -54,7 +54,3 @@ pub use stream::Stream;
 #[cfg(doctest)]
 #[doc = include_str!("must_not_compile.md")]
 struct MustNotCompile;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct Readme;
