@@ -7,16 +7,11 @@ use image::codecs::{bmp, jpeg, png, tiff, webp};
 use image::metadata::Orientation;
 use image::{ColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits};
 
+use crate::claims::{CUT_SHORT, MAX_IMAGE_BYTES, Outline, check_room};
 use crate::error::Cause;
-use crate::{Format, raw, scalar_tiff};
-
-/// The most pixels that an image file may have. Arrays and PFM files have no such limit.
-pub const MAX_IMAGE_PIXELS: usize = 1 << 30;
-/// The most bytes that an image file may decode to.
-pub const MAX_IMAGE_BYTES: u64 = 1 << 32;
+use crate::{Format, scalar_tiff};
 
 const JPEG_QUALITY: u8 = 95;
-const CUT_SHORT: &str = "the file is cut short";
 
 const COLOR_TYPES: [(ColorType, Depth, usize); 10] = [
     (ColorType::L8, Depth::U8, 1),
@@ -38,12 +33,9 @@ pub(crate) fn decode(reader: impl BufRead + Seek) -> Result<HostMat, Cause> {
         "it is not a PNG, JPEG, PNM, TIFF, BMP or WebP image, nor is it named .npy or .pfm",
     )?;
     let mut reader = guessed.into_inner();
-    let file_bytes = raw::bytes_left(&mut reader)?;
-    if format == ImageFormat::Jpeg && !jpeg_is_whole(&mut reader)? {
-        return Err(CUT_SHORT.into());
-    }
+    let outline = Outline::of(&mut reader, format)?;
     if format == ImageFormat::Tiff
-        && let Some(mat) = scalar_tiff::decode(&mut reader)?
+        && let Some(mat) = scalar_tiff::decode(&mut reader, &outline)?
     {
         return Ok(mat);
     }
@@ -59,37 +51,25 @@ pub(crate) fn decode(reader: impl BufRead + Seek) -> Result<HostMat, Cause> {
     let mut decoder = reader.into_decoder().map_err(explain)?;
     let (width, height) = decoder.dimensions();
     let size = Size::new(width as usize, height as usize);
-    // A JPEG spends at least a bit on each 8×8 block, and its decoder invents the missing ones.
-    if format == ImageFormat::Jpeg && size.area() as u64 / (8 * 64) > file_bytes {
-        return Err(format!("its header says {size}, too large for {file_bytes} bytes").into());
-    }
     let color = decoder.color_type();
     let known = COLOR_TYPES.iter().find(|(known, ..)| *known == color);
     let &(_, depth, channels) = known.ok_or_else(|| format!("its pixels are {color:?}"))?;
     let orientation = decoder.orientation().map_err(explain)?;
 
-    let mut mat = allocate(size, PixelType::new(depth, channels)?)?;
+    let mut mat = outline.allocate(size, PixelType::new(depth, channels)?)?;
     decoder.read_image(mat.bytes_mut()).map_err(explain)?;
     if is_grey_bmp {
+        check_room(size.area())?;
         let grey = mat.bytes().iter().copied().step_by(channels).collect();
         return Ok(HostMat::from_values::<u8>(grey, size, 1)?);
     }
     if orientation == Orientation::NoTransforms {
         return Ok(mat);
     }
+    check_room(mat.bytes().len())?;
     let mut image = mat.into_image()?;
     image.apply_orientation(orientation);
     Ok(image.try_into()?)
-}
-
-/// The matrix to decode into, unless the header asks for too much.
-pub(crate) fn allocate(size: Size, pixel_type: PixelType) -> Result<HostMat, Cause> {
-    let pixels = size.area();
-    if pixels > MAX_IMAGE_PIXELS || pixels as u64 * pixel_type.bytes() as u64 > MAX_IMAGE_BYTES {
-        let limit = format!("{MAX_IMAGE_PIXELS} pixels and {} GiB", MAX_IMAGE_BYTES >> 30);
-        return Err(format!("it is {size} of {pixel_type}, but the limit is {limit}").into());
-    }
-    Ok(HostMat::zeros_dyn(size, pixel_type)?)
 }
 
 fn explain(error: ImageError) -> Cause {
@@ -104,29 +84,6 @@ fn has_grey_palette(reader: impl BufRead + Seek) -> Result<bool, Cause> {
     let decoder = bmp::BmpDecoder::new(reader).map_err(explain)?;
     let is_grey = |&[red, green, blue]: &[u8; 3]| red == green && green == blue;
     Ok(decoder.get_palette().is_some_and(|palette| palette.iter().all(is_grey)))
-}
-
-/// Whether a JPEG reaches its end marker. Its decoder would paint what is missing grey.
-fn jpeg_is_whole(reader: &mut (impl BufRead + Seek)) -> std::io::Result<bool> {
-    const END_OF_IMAGE: u8 = 0xd9;
-    loop {
-        reader.skip_until(0xff)?;
-        match reader.fill_buf()?.first() {
-            None => return Ok(false),
-            Some(&END_OF_IMAGE) => return Ok(true),
-            // Escaped data, padding, restarts and the start of the image have no length.
-            Some(0x00 | 0x01 | 0xd0..=0xd8 | 0xff) => {}
-            // A segment is passed over, since it may hold a thumbnail with an end of its own.
-            Some(_) => {
-                let mut header = [0; 3];
-                if reader.read_exact(&mut header).is_err() {
-                    return Ok(false);
-                }
-                let length = u16::from_be_bytes([header[1], header[2]]);
-                reader.seek_relative(length.saturating_sub(2).into())?;
-            }
-        }
-    }
 }
 
 /// Writes a matrix whose type `format` holds.

@@ -12,16 +12,19 @@
 //! same for several files.
 
 mod calibration;
+mod claims;
 mod disparity;
 mod error;
 mod format;
 mod images;
 mod npy;
+mod npy_header;
 mod outputs;
 mod pfm;
 mod ply;
 mod raw;
 mod scalar_tiff;
+mod temporary;
 
 use std::fs::File;
 use std::io::BufReader;
@@ -30,14 +33,15 @@ use std::path::Path;
 pub use calibration::{
     Assumption, CalibrationFiles, CalibrationOptions, read_calibration, read_camera,
 };
+pub use claims::{MAX_IMAGE_BYTES, MAX_IMAGE_PIXELS};
 pub use disparity::read_disparity;
 use error::Cause;
 pub use error::{Error, Result};
 pub use format::Format;
 use gpumat_core::{AsHostView, HostMat, HostView, Scalar};
-pub use images::{MAX_IMAGE_BYTES, MAX_IMAGE_PIXELS};
 pub use outputs::{Outputs, check_outputs};
 pub use ply::write_cloud;
+pub use temporary::abandon_outputs;
 
 /// Reads an image or an array, at its own depth and channel count. Colour is in RGB order, and an
 /// image's EXIF orientation is applied.
@@ -77,7 +81,7 @@ pub fn write_list<S: Scalar>(path: impl AsRef<Path>, values: &[S]) -> Result<()>
     if Format::for_pixels(path, S::TYPE)? != Format::Npy {
         return write(path, &row);
     }
-    let shape = [values.len() as u64];
+    let shape = [values.len()];
     outputs.write_with(path, |writer| npy::encode_shaped(writer, row.into_dyn(), &shape))?;
     outputs.commit()
 }

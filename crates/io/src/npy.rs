@@ -3,13 +3,10 @@
 use std::io::{Read, Seek, Write};
 
 use gpumat_core::{Depth, HostMat, HostView, PixelType, Size};
-use npyz::{DType, Endianness, NpyHeader, Order, WriteOptions, WriterBuilder};
 
 use crate::error::Cause;
+use crate::npy_header::{self, Header};
 use crate::raw::{self, HOST_IS_BIG_ENDIAN};
-
-/// A matrix's header takes 128 bytes; the bound keeps a damaged one from being parsed at length.
-const MAX_HEADER_BYTES: u64 = 4096;
 
 /// NumPy's code for a type, without the byte order.
 fn type_code(pixel_type: PixelType) -> &'static str {
@@ -27,24 +24,24 @@ fn type_code(pixel_type: PixelType) -> &'static str {
 }
 
 /// The type of one array element, and whether it is big-endian.
-fn element_type(dtype: &DType) -> Result<(PixelType, bool), Cause> {
-    if let DType::Plain(name) = dtype {
-        let code = format!("{}{}", name.type_char().to_str(), name.size_field());
-        let mut known = Depth::ALL.map(PixelType::single).into_iter().chain([PixelType::COMPLEX]);
-        if let Some(element) = known.find(|&element| type_code(element) == code) {
-            return Ok((element, name.endianness() == Endianness::Big));
+fn element_type(dtype: Option<&str>) -> Result<(PixelType, bool), Cause> {
+    let (order, code) = dtype.and_then(|it| it.split_at_checked(1)).unwrap_or_default();
+    let mut known = Depth::ALL.map(PixelType::single).into_iter().chain([PixelType::COMPLEX]);
+    match (order, known.find(|&element| type_code(element) == code)) {
+        ("<" | ">", Some(element)) => Ok((element, order == ">")),
+        ("|" | "=", Some(element)) => Ok((element, HOST_IS_BIG_ENDIAN)),
+        _ => {
+            let found = dtype.map_or("a record".into(), |it| format!("'{}'", it.escape_debug()));
+            let known = "uint8, int8, uint16, int16, int32, float16, float32, float64 or complex64";
+            Err(format!("its dtype is {found}, but must be {known}; astype() converts it").into())
         }
     }
-    let known = "uint8, int8, uint16, int16, int32, float16, float32, float64 or complex64";
-    Err(format!("its dtype is {}, but must be {known}; astype() converts it", dtype.descr()).into())
 }
 
 pub(crate) fn decode(mut reader: impl Read + Seek) -> Result<HostMat, Cause> {
-    let header = NpyHeader::from_reader(reader.by_ref().take(MAX_HEADER_BYTES))
+    let Header { dtype, fortran_order, shape } = Header::read(&mut reader)
         .map_err(|cause| format!("it has no valid .npy header: {cause}"))?;
-    let (element, big_endian) = element_type(&header.dtype())?;
-    let shape: Vec<usize> =
-        header.shape().iter().map(|&side| side.try_into()).collect::<Result<_, _>>()?;
+    let (element, big_endian) = element_type(dtype.as_deref())?;
     let (size, pixel_type) = match shape[..] {
         [columns] => (Size::new(columns, 1), element),
         [rows, columns] | [rows, columns, 1] => (Size::new(columns, rows), element),
@@ -57,7 +54,7 @@ pub(crate) fn decode(mut reader: impl Read + Seek) -> Result<HostMat, Cause> {
         }
     };
     let mat = raw::read_pixels(&mut reader, size, pixel_type, big_endian)?;
-    if header.order() == Order::C { Ok(mat) } else { from_fortran_order(&mat, element.bytes()) }
+    if fortran_order { from_fortran_order(&mat, element.bytes()) } else { Ok(mat) }
 }
 
 /// Reorders elements that lie channel after channel, and column after column in each.
@@ -74,9 +71,9 @@ fn from_fortran_order(stored: &HostMat, element_bytes: usize) -> Result<HostMat,
 }
 
 pub(crate) fn encode(writer: &mut impl Write, mat: HostView<'_>) -> Result<(), Cause> {
-    let mut shape = vec![mat.height() as u64, mat.width() as u64];
+    let mut shape = vec![mat.height(), mat.width()];
     if mat.channels() > 1 && mat.pixel_type() != PixelType::COMPLEX {
-        shape.push(mat.channels() as u64);
+        shape.push(mat.channels());
     }
     encode_shaped(writer, mat, &shape)
 }
@@ -84,11 +81,13 @@ pub(crate) fn encode(writer: &mut impl Write, mat: HostView<'_>) -> Result<(), C
 pub(crate) fn encode_shaped(
     writer: &mut impl Write,
     mat: HostView<'_>,
-    shape: &[u64],
+    shape: &[usize],
 ) -> Result<(), Cause> {
-    let byte_order = if HOST_IS_BIG_ENDIAN { '>' } else { '<' };
-    let dtype = DType::Plain(format!("{byte_order}{}", type_code(mat.pixel_type())).parse()?);
-    let options = WriteOptions::new_header_only().dtype(dtype).shape(shape);
-    options.writer(&mut *writer).write_header_only()?;
+    let byte_order = match mat.depth().bytes() {
+        1 => '|',
+        _ if HOST_IS_BIG_ENDIAN => '>',
+        _ => '<',
+    };
+    npy_header::write(writer, &format!("{byte_order}{}", type_code(mat.pixel_type())), shape)?;
     Ok(raw::write_rows(writer, mat, 0..mat.height())?)
 }

@@ -5,19 +5,20 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use gpumat_core::{AsHostView, HostView};
-use tempfile::{Builder, NamedTempFile, TempPath};
 
 use crate::error::Cause;
+use crate::temporary::{Temporary, uninterrupted};
 use crate::{Error, Format, Result, images, npy, pfm};
 
 /// Files that appear together or not at all.
 ///
 /// Each is written under a temporary name beside its own, and [`Self::commit`] renames them all.
-/// Dropping it before that deletes them, and leaves the files that were there.
+/// Dropping it before that deletes them, and leaves the files that were there. So does
+/// [`abandon_outputs`](crate::abandon_outputs).
 #[derive(Debug, Default)]
 #[must_use = "nothing appears until `commit`"]
 pub struct Outputs {
-    staged: Vec<(Target, TempPath)>,
+    staged: Vec<(Target, Temporary)>,
 }
 
 impl Outputs {
@@ -53,21 +54,27 @@ impl Outputs {
     ) -> Result<()> {
         let path = path.as_ref();
         let target = Target::new(path, self.staged.iter().map(|(target, _)| target))?;
-        let (file, temporary) = target.temporary()?.into_parts();
+        let (file, temporary) = target.temporary()?;
         let mut writer = BufWriter::new(file);
         encode(&mut writer).and_then(|()| Ok(writer.flush()?)).map_err(Error::writing(path))?;
+        // Else a power cut could leave the name on an empty file, and a network's full disk go unseen.
+        writer.get_ref().sync_data().map_err(Error::writing(path))?;
         self.staged.push((target, temporary));
         Ok(())
     }
 
     /// Gives each file its name. If one cannot take it, those before it are undone.
     pub fn commit(self) -> Result<()> {
+        uninterrupted(|| self.rename_all())
+    }
+
+    fn rename_all(self) -> Result<()> {
         let mut done = Vec::new();
         for (target, temporary) in self.staged {
             let previous = target.previous();
-            if let Err(failure) = temporary.persist(&target.file) {
+            if let Err(failure) = temporary.rename(&target.file) {
                 done.into_iter().for_each(Target::restore);
-                return Err(Error::writing(&target.name)(failure.error));
+                return Err(Error::writing(&target.name)(failure));
             }
             done.push((target, previous));
         }
@@ -132,33 +139,26 @@ impl Target {
         Ok(Self { name: name.into(), file, permissions })
     }
 
-    fn beside<T>(
-        &self,
-        make: impl FnMut(&Path) -> std::io::Result<T>,
-    ) -> std::io::Result<NamedTempFile<T>> {
-        Builder::new().prefix(".gpumat-").make_in(self.file.with_file_name(""), make)
-    }
-
     /// An empty file with the permissions of the one it will replace, or those of any new file.
-    fn temporary(&self) -> Result<NamedTempFile> {
-        let made = self.beside(|path| File::create_new(path)).and_then(|temporary| {
+    fn temporary(&self) -> Result<(File, Temporary)> {
+        let made = Temporary::beside(&self.file, |path| File::create_new(path)).and_then(|made| {
             if let Some(permissions) = &self.permissions {
-                temporary.as_file().set_permissions(permissions.clone())?;
+                made.0.set_permissions(permissions.clone())?;
             }
-            Ok(temporary)
+            Ok(made)
         });
         made.map_err(Error::writing(&self.name))
     }
 
     /// A second name for the file that is there, where the file system has links.
-    fn previous(&self) -> Option<TempPath> {
-        self.beside(|path| fs::hard_link(&self.file, path)).ok().map(NamedTempFile::into_temp_path)
+    fn previous(&self) -> Option<Temporary> {
+        Some(Temporary::beside(&self.file, |path| fs::hard_link(&self.file, path)).ok()?.1)
     }
 
     /// Does what it can, since the error that led here is the one to report.
-    fn restore((target, previous): (Self, Option<TempPath>)) {
+    fn restore((target, previous): (Self, Option<Temporary>)) {
         match previous {
-            Some(previous) => drop(previous.persist(&target.file)),
+            Some(previous) => drop(previous.rename(&target.file)),
             None if target.permissions.is_none() => drop(fs::remove_file(&target.file)),
             None => {}
         }

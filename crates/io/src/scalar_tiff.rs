@@ -9,11 +9,14 @@ use tiff::decoder::{Decoder, Limits};
 use tiff::encoder::{TiffEncoder, colortype};
 use tiff::tags::{SampleFormat, Tag};
 
+use crate::claims::Outline;
 use crate::error::Cause;
-use crate::images::allocate;
 
 /// `None` for any other kind of TIFF.
-pub(crate) fn decode(reader: impl Read + Seek) -> Result<Option<HostMat>, Cause> {
+pub(crate) fn decode(
+    reader: impl Read + Seek,
+    outline: &Outline,
+) -> Result<Option<HostMat>, Cause> {
     let mut decoder = Decoder::new(reader)?;
     let formats = decoder.find_tag_unsigned_vec(Tag::SampleFormat)?.unwrap_or_default();
     let format = formats.first().copied().and_then(SampleFormat::from_u16);
@@ -30,7 +33,8 @@ pub(crate) fn decode(reader: impl Read + Seek) -> Result<Option<HostMat>, Cause>
         return Err(format!("a TIFF of {depth} must be stored upright").into());
     }
     let (width, height) = decoder.dimensions()?;
-    let mut mat = allocate(Size::new(width as usize, height as usize), PixelType::single(depth))?;
+    let mut mat =
+        outline.allocate(Size::new(width as usize, height as usize), PixelType::single(depth))?;
     let mut limits = Limits::default();
     limits.intermediate_buffer_size += mat.bytes().len();
     decoder.with_limits(limits).read_image_bytes(mat.bytes_mut())?;

@@ -141,7 +141,8 @@ impl Document {
 fn numbers(value: &Value) -> Result<Vec<f64>, String> {
     let number = |word: &str| {
         let parsed = word.replace('−', "-").parse().ok().filter(|it: &f64| it.is_finite());
-        parsed.ok_or_else(|| format!("has {word:?}, which is not a finite number"))
+        parsed
+            .ok_or_else(|| format!("has {:?}, which is not a finite number", format!("{word:.40}")))
     };
     match value {
         Value::Number(number) => Ok(number.as_f64().into_iter().collect()),

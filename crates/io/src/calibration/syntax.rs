@@ -12,6 +12,8 @@ use crate::{Error, Result};
 
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_XML_DEPTH: usize = 8;
+/// The YAML parser has a limit like it, and limits on depth and aliases.
+const MAX_XML_NODES: u32 = 100_000;
 
 pub(super) fn read(path: &Path) -> Result<Document> {
     let keys = parse(path).map_err(Error::reading(path))?;
@@ -30,7 +32,10 @@ fn parse(path: &Path) -> Result<Map<String, Value>, Cause> {
     let text =
         text.replace("\r\n", "\n").replace('\r', "\n").replace('\t', "    ").replace('\u{a0}', " ");
     let tree = if text.trim_start().starts_with('<') {
-        xml(roxmltree::Document::parse(text.trim_start())?.root_element(), MAX_XML_DEPTH)
+        let options =
+            roxmltree::ParsingOptions { nodes_limit: MAX_XML_NODES, ..Default::default() };
+        let document = roxmltree::Document::parse_with_options(text.trim_start(), options)?;
+        xml(document.root_element(), MAX_XML_DEPTH)
     } else if let Some(lines) = plain_lines(&text)? {
         Value::Object(lines)
     } else {
@@ -45,7 +50,12 @@ fn parse(path: &Path) -> Result<Map<String, Value>, Cause> {
 fn yaml(text: &str) -> Result<Value, Cause> {
     // Older OpenCV writes a directive with no "---" after it, which is not YAML.
     let text = text.replacen("%YAML", "#YAML", 1);
-    serde_saphyr::from_str(&text).map_err(|error| error.without_snippet().to_string().into())
+    // Aliases may make it no larger than a file could be.
+    let budget = serde_saphyr::budget! { max_total_scalar_bytes: MAX_BYTES as usize };
+    let parsed =
+        serde_saphyr::from_str_with_options(&text, serde_saphyr::options! { budget: budget });
+    // Its message can quote a whole value.
+    parsed.map_err(|error| format!("{:.300}", error.without_snippet().to_string()).into())
 }
 
 fn xml(node: roxmltree::Node<'_, '_>, depth: usize) -> Value {

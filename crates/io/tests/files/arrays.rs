@@ -1,5 +1,6 @@
 use gpumat_core::{Complex, HostMat};
 
+use crate::damaged::encoded;
 use crate::{assert_error, read_bytes};
 
 pub fn npy(dtype: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
@@ -30,6 +31,32 @@ fn a_complex_number_keeps_its_parts_together() {
 fn a_vector_is_one_row() {
     let found = read_bytes("a.npy", &npy("|u1", "False", "(3,)", &[7, 8, 9])).unwrap();
     assert!(found == HostMat::from_values(vec![7_u8, 8, 9], (3, 1), 1).unwrap());
+}
+
+#[test]
+fn a_header_is_written_as_numpy_does_and_read_as_others_spell_it() {
+    let mat = HostMat::from_values(vec![7_u8, 8, 9], (3, 1), 1).unwrap();
+    let text = "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 3), }";
+    let expected =
+        [b"\x93NUMPY\x01\x00\x76\x00", format!("{text:117}\n\x07\x08\x09").as_bytes()].concat();
+    assert_eq!(encoded("a.npy", &mat), expected);
+
+    let version_2 = |text: &str| {
+        let length = (text.len() as u32).to_le_bytes();
+        read_bytes(
+            "a.npy",
+            &[b"\x93NUMPY\x02\x00", &length[..], text.as_bytes(), &[7, 8, 9]].concat(),
+        )
+    };
+    for text in [
+        r#"{"shape":(1,3,),"descr":"<u1","fortran_order":False}"#,
+        "{'descr' : '=u1', 'fortran_order' : False , 'shape' : ( 1L, 3L )}\n",
+    ] {
+        assert!(version_2(text).unwrap() == mat, "{text}");
+    }
+    assert_error(version_2(&text.replace("'|u1'", "[('x', '|u1')]")), &["dtype is a record"]);
+    assert_error(version_2(&text.replace("(1, 3)", "(-1, 3)")), &["shape"]);
+    assert_error(version_2(&text.replace("False", "0")), &["fortran_order"]);
 }
 
 #[test]

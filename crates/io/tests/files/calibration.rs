@@ -28,7 +28,7 @@ pub const REAL: [(&[&str], (usize, usize), f64); 14] = [
     (&["middlebury/motorcycle-quarter-calib.txt"], (741, 497), 0.193_001),
 ];
 
-const OPENCV: &str = "%YAML:1.0
+pub const OPENCV: &str = "%YAML:1.0
 M1: [500, 0, 320, 0, 500, 240, 0, 0, 1]
 M2: [500, 0, 320, 0, 500, 240, 0, 0, 1]
 D1: [0.1, 0, 0, 0]
@@ -44,7 +44,10 @@ pub fn read_real(folder: &Path, names: &[&str]) -> Result<CalibrationFiles> {
     read_calibration(names.iter().map(|name| folder.join(name)), &Default::default())
 }
 
-fn read_texts(texts: &[impl AsRef<[u8]>], options: CalibrationOptions) -> Result<CalibrationFiles> {
+pub fn read_texts(
+    texts: &[impl AsRef<[u8]>],
+    options: CalibrationOptions,
+) -> Result<CalibrationFiles> {
     let folder = tempfile::tempdir().unwrap();
     let paths: Vec<_> =
         (0..texts.len()).map(|it| folder.path().join(format!("file{it}"))).collect();

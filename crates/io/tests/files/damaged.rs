@@ -7,7 +7,7 @@ use gpumat_tests::noise;
 use crate::arrays::npy;
 use crate::{assert_error, read_bytes};
 
-fn encoded(name: &str, mat: &HostMat) -> Vec<u8> {
+pub fn encoded(name: &str, mat: &HostMat) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path().join(name), mat).unwrap();
     fs::read(folder.path().join(name)).unwrap()
@@ -22,8 +22,14 @@ fn a_file_that_is_cut_short_is_refused() {
         images.into_iter().chain(["a.pfm", "a.npy", "a.tif"].map(|name| (name, &floats)))
     {
         let bytes = encoded(name, mat);
-        for length in [0, 3, 11, 30, bytes.len() / 2, bytes.len() - 40] {
+        for length in (0..200).chain((200..bytes.len() - 40).step_by(97)) {
             assert_error(read_bytes(name, &bytes[..length]), &["cannot read", name]);
+        }
+        // Some formats end in bytes that the pixels do not need.
+        let whole = read_bytes(name, &bytes).unwrap();
+        for length in bytes.len() - 40..bytes.len() {
+            let found = read_bytes(name, &bytes[..length]);
+            assert!(found.ok().is_none_or(|it| it == whole), "{length} bytes of {name}");
         }
     }
 }

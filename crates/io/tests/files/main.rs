@@ -4,6 +4,8 @@ mod arrays;
 mod calibration;
 mod damaged;
 mod disparity;
+#[cfg(target_os = "linux")]
+mod memory_cap;
 mod outputs;
 mod real;
 mod rectification;
