@@ -5,9 +5,11 @@ use std::io::{Write, stderr, stdout};
 
 use anyhow::{Context, Result};
 
+pub const CANNOT_PRINT: &str = "cannot write to standard output";
+
 /// Prints a result on standard output.
 pub fn print(line: impl Display) -> Result<()> {
-    writeln!(stdout(), "{line}").context("cannot write to standard output")
+    writeln!(stdout(), "{line}").context(CANNOT_PRINT)
 }
 
 /// Prints progress or a note on standard error.

@@ -6,9 +6,11 @@ mod commands;
 mod console;
 mod device;
 mod failure;
+mod interrupts;
 
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::Parser;
 
 /// Stereo depth and image operations on any GPU, or the CPU.
@@ -21,9 +23,16 @@ struct Cli {
     device: device::DeviceChoice,
 }
 
+fn run() -> anyhow::Result<()> {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),
+        Err(help) => return help.print().context(console::CANNOT_PRINT),
+    };
+    interrupts::watch().context("cannot watch for interrupts")?;
+    cli.command.run(&cli.device)
+}
+
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    cli.command
-        .run(&cli.device)
-        .map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+    run().map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
 }

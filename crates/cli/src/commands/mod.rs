@@ -2,6 +2,7 @@
 
 mod border;
 mod color;
+mod completions;
 mod demo;
 mod devices;
 mod dft;
@@ -43,6 +44,8 @@ pub enum Command {
     Devices(devices::Devices),
     /// Time the operations beside a plain copy
     Bench(bench::Options),
+    /// Print the script that completes this command in a shell
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -59,6 +62,7 @@ impl Command {
             Self::Histogram(command) => command.run(device),
             Self::Devices(command) => command.run(device),
             Self::Bench(command) => command.run(device),
+            Self::Completions(command) => command.run(),
         }
     }
 }

@@ -5,6 +5,7 @@ mod bench;
 mod blocks;
 mod camera;
 mod color;
+mod completions;
 mod demo;
 mod devices;
 mod dft;
@@ -12,6 +13,8 @@ mod folders;
 mod geometry;
 mod histogram;
 mod matrix;
+#[cfg(target_os = "linux")]
+mod process;
 mod sandbox;
 mod score;
 mod stereo;

@@ -74,7 +74,7 @@ impl Sandbox {
         assert!(output.stdout.is_empty() && self.files() == before, "{arguments} left output");
     }
 
-    fn files(&self) -> Vec<(PathBuf, Option<Vec<u8>>)> {
+    pub fn files(&self) -> Vec<(PathBuf, Option<Vec<u8>>)> {
         let paths = self.0.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
         let mut files: Vec<_> =
             paths.map(|path| (path.clone(), std::fs::read(path).ok())).collect();
