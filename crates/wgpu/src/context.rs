@@ -56,6 +56,11 @@ impl Context {
         self.failure.get().map_or(Ok(()), |message| Err(failed(action)(message)))
     }
 
+    /// Reports a failure that has lost work, as every later call then does.
+    pub(crate) fn give_up<E: ToString>(&self, action: &'static str) -> impl Fn(E) -> Error {
+        move |error| failed(action)(self.failure.get_or_init(|| error.to_string()))
+    }
+
     /// Creates something. A failure to do so leaves the device usable.
     pub(crate) fn create<T>(
         &self,
@@ -75,7 +80,7 @@ impl Context {
         let (queue, commands) = (self.queue.as_core(), commands.finish());
         let submission = queue.zip(commands.as_core()).and_then(|(it, list)| it.submit(&[list]));
         self.check("queue its work")?;
-        submission.ok_or_else(|| failed("queue its work")("the device refused it"))
+        submission.ok_or_else(|| self.give_up("queue its work")("the device refused it"))
     }
 
     /// Whether a submission is done within `timeout`. With none, it blocks until then.

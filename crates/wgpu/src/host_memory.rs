@@ -43,9 +43,11 @@ impl HostBuffer {
             let mut target = HostViewMut::from_bytes(bytes, layout)?;
             readbacks
                 .into_iter()
-                .try_for_each(|readback| shared.finish_readback(readback, &mut target))?;
+                .try_for_each(|readback| shared.finish_readback(readback, &mut target))
+                .map_err(shared.context.give_up("download"))?;
         }
-        Ok(start)
+        // After a failed download, the old pixels must not pass for its result.
+        shared.context.check("download").map(|()| start)
     }
 }
 
