@@ -4,13 +4,12 @@ use cudarc::driver::result::{DriverError, ctx, primary_ctx};
 use cudarc::driver::sys;
 use gpumat_core::{BackendKind, Error, Result};
 
-#[derive(Debug, thiserror::Error)]
-#[error("{}", describe(.0))]
-struct CudaError(DriverError);
-
-fn describe(error: &DriverError) -> String {
-    let text = error.error_string().map(|text| text.to_string_lossy()).unwrap_or_default();
-    format!("{text} ({:?})", error.0)
+/// A newer driver has codes that cudarc's enum lacks, so only the driver is asked what one means.
+pub(crate) fn describe(error: &DriverError) -> String {
+    match (error.error_string(), error.error_name()) {
+        (Ok(text), Ok(name)) => format!("{} ({})", text.to_string_lossy(), name.to_string_lossy()),
+        _ => format!("CUDA error {}", error.0 as u32),
+    }
 }
 
 /// Makes a driver's error say what was being done.
@@ -18,7 +17,7 @@ pub(crate) fn failed(action: &'static str) -> impl Fn(DriverError) -> Error {
     move |error| Error::Driver {
         backend: BackendKind::Cuda,
         action,
-        source: Box::new(CudaError(error)),
+        source: describe(&error).into(),
     }
 }
 

@@ -1,54 +1,67 @@
 //! cuFFT, which is loaded at run time where it is installed.
 
 use std::any::Any;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use cudarc::cufft::result::{self as fft, CufftError};
-use cudarc::cufft::sys::{self, cufftResult, cufftType};
+use cudarc::cufft::sys::{self as fft, cufftResult, cufftType};
 use gpumat_core::dft::{DftEngine, DftKind};
 use gpumat_core::{BackendKind, Error, Result};
 use gpumat_gpu::driver::{DeviceRows, FftNeeds, FftRequest, Handle, Queue, VendorFft};
 
 use crate::context::{Context, failed};
+use crate::library::HAS_CUFFT;
 use crate::memory::CudaBuffer;
 use crate::queue::CudaQueue;
 
-// SAFETY: loading cuFFT runs nothing harmful. cudarc panics if it is called without the library.
-static IS_INSTALLED: LazyLock<bool> = LazyLock::new(|| unsafe { sys::is_culib_present() });
+const INVALID_SIZE: u32 = cufftResult::CUFFT_INVALID_SIZE as u32;
+const NOT_SUPPORTED: u32 = cufftResult::CUFFT_NOT_SUPPORTED as u32;
 
 struct CuFft {
-    plan: sys::cufftHandle,
+    plan: fft::cufftHandle,
     kind: DftKind,
     work_bytes: usize,
     context: Arc<Context>,
 }
 
-fn cufft_failed(action: &'static str) -> impl Fn(CufftError) -> Error {
-    move |error| Error::Driver { backend: BackendKind::Cuda, action, source: Box::new(error) }
+/// A newer cuFFT has codes past the end of cudarc's enum, and its `Result` would read one as `Ok`.
+fn check(status: cufftResult) -> Result<(), u32> {
+    match status as u32 {
+        0 => Ok(()),
+        code => Err(code),
+    }
 }
 
-/// A plan, unless cuFFT is missing, is not wanted or does not take the size.
+fn cufft_failed(action: &'static str) -> impl Fn(u32) -> Error {
+    move |code| {
+        let source = format!("cuFFT error {code}").into();
+        Error::Driver { backend: BackendKind::Cuda, action, source }
+    }
+}
+
+/// A plan, unless cuFFT is missing, is not wanted or does not take the size. Its failure is an error
+/// only if it was asked for by name: it may be too new for the driver, and our kernels need none.
 pub(crate) fn plan(
     context: &Arc<Context>,
     request: &FftRequest,
 ) -> Result<Option<Box<dyn VendorFft>>> {
     const ACTION: &str = "plan a transform with cuFFT";
-    if !request.transform.allows(DftEngine::CuFft) || !*IS_INSTALLED {
+    if !request.transform.allows(DftEngine::CuFft) || !*HAS_CUFFT {
         return Ok(None);
     }
     match context.enter(|| Ok(CuFft::new(context, request))).map_err(failed(ACTION))? {
         Ok(plan) => Ok(Some(Box::new(plan))),
-        Err(CufftError(cufftResult::CUFFT_INVALID_SIZE | cufftResult::CUFFT_NOT_SUPPORTED)) => {
-            Ok(None)
-        }
-        Err(error) => Err(cufft_failed(ACTION)(error)),
+        Err(INVALID_SIZE | NOT_SUPPORTED) => Ok(None),
+        Err(_) if request.transform.allows(DftEngine::Kernels) => Ok(None),
+        Err(code) => Err(cufft_failed(ACTION)(code)),
     }
 }
 
 impl CuFft {
-    fn new(context: &Arc<Context>, request: &FftRequest) -> Result<Self, CufftError> {
-        let (kind, size) = (request.transform.kind, request.transform.size);
-        let mut made = Self { plan: fft::create()?, kind, work_bytes: 0, context: context.clone() };
+    fn new(context: &Arc<Context>, request: &FftRequest) -> Result<Self, u32> {
+        let (kind, size, mut plan) = (request.transform.kind, request.transform.size, 0);
+        // SAFETY: the pointer is to a live handle, which `drop` destroys.
+        check(unsafe { fft::cufftCreate(&mut plan) })?;
+        let mut made = Self { plan, kind, work_bytes: 0, context: context.clone() };
         let height = size.height as i64;
         let mut lengths = [height, size.width as i64];
         let [mut input, mut output] =
@@ -62,10 +75,10 @@ impl CuFft {
             DftKind::RealInverse => cufftType::CUFFT_C2R,
         };
         // SAFETY: the plan is alive, and each array has an entry for each of its axes.
-        made.work_bytes = unsafe {
-            fft::set_auto_allocation(made.plan, false)?;
-            fft::make_plan_many64(
-                made.plan,
+        unsafe {
+            check(fft::cufftSetAutoAllocation(plan, 0))?;
+            check(fft::cufftMakePlanMany64(
+                plan,
                 2 - first as i32,
                 lengths[first..].as_mut_ptr(),
                 input[first..].as_mut_ptr(),
@@ -76,7 +89,8 @@ impl CuFft {
                 distances[1],
                 value_types,
                 batch,
-            )
+                &mut made.work_bytes,
+            ))
         }?;
         Ok(made)
     }
@@ -100,16 +114,16 @@ impl VendorFft for CuFft {
         let (plan, work) = (self.plan, work.get::<CudaBuffer>().address);
         // SAFETY: the buffers have the plan's layouts and needs, and outlive the queued work.
         let execute = || unsafe {
-            fft::set_stream(plan, queue.raw.cast())?;
+            check(fft::cufftSetStream(plan, queue.raw.cast()))?;
             if self.work_bytes > 0 {
-                fft::set_work_area(plan, work as _)?;
+                check(fft::cufftSetWorkArea(plan, work as _))?;
             }
-            match self.kind {
-                DftKind::Forward => fft::exec_c2c(plan, src as _, dst as _, -1),
-                DftKind::Inverse => fft::exec_c2c(plan, src as _, dst as _, 1),
-                DftKind::RealForward => fft::exec_r2c(plan, src as _, dst as _),
-                DftKind::RealInverse => fft::exec_c2r(plan, src as _, dst as _),
-            }
+            check(match self.kind {
+                DftKind::Forward => fft::cufftExecC2C(plan, src as _, dst as _, -1),
+                DftKind::Inverse => fft::cufftExecC2C(plan, src as _, dst as _, 1),
+                DftKind::RealForward => fft::cufftExecR2C(plan, src as _, dst as _),
+                DftKind::RealInverse => fft::cufftExecC2R(plan, src as _, dst as _),
+            })
         };
         self.context.enter(|| Ok(execute())).map_err(failed(ACTION))?.map_err(cufft_failed(ACTION))
     }
@@ -118,6 +132,6 @@ impl VendorFft for CuFft {
 impl Drop for CuFft {
     fn drop(&mut self) {
         // SAFETY: it is destroyed once, and the layer above has waited for its work.
-        let _ = self.context.enter(|| Ok(unsafe { fft::destroy(self.plan) }));
+        let _ = self.context.enter(|| Ok(check(unsafe { fft::cufftDestroy(self.plan) })));
     }
 }

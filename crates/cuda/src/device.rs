@@ -1,4 +1,4 @@
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::sync::Arc;
 
 use cudarc::driver::result::{self, module};
@@ -11,14 +11,34 @@ use crate::context::{Context, failed};
 use crate::memory::CudaBuffer;
 use crate::queue::CudaQueue;
 
+/// An empty kernel in the PTX version of the real ones.
+const PROBE: &CStr = c".version 8.0\n.target sm_61\n.address_size 64\n.entry probe() { ret; }\n";
+
 pub(crate) struct CudaDriver {
     context: Arc<Context>,
     architecture: u32,
 }
 
 impl CudaDriver {
-    pub(crate) fn new(context: Context, architecture: u32) -> Self {
-        Self { context: Arc::new(context), architecture }
+    /// A driver can start and yet compile nothing, as in a container that lacks its compiler's
+    /// library. Failing here lets the caller go on to another device.
+    pub(crate) fn new(context: Context, architecture: u32) -> Result<Self> {
+        let driver = Self { context: Arc::new(context), architecture };
+        driver.compile(PROBE, c"probe".into())?;
+        Ok(driver)
+    }
+
+    fn compile(&self, ptx: &CStr, name: CString) -> Result<CudaKernel> {
+        let loaded = self.context.enter(|| {
+            // SAFETY: the image is PTX that ends in a NUL.
+            let module = unsafe { module::load_data(ptx.as_ptr().cast()) }?;
+            let context = self.context.clone();
+            let mut kernel = CudaKernel { module, function: std::ptr::null_mut(), context };
+            // SAFETY: the module has just been loaded.
+            kernel.function = unsafe { module::get_function(module, name) }?;
+            Ok(kernel)
+        });
+        loaded.map_err(failed("compile a kernel"))
     }
 }
 
@@ -61,16 +81,7 @@ impl Driver for CudaDriver {
         let ptx = wanted.ptx(self.architecture).expect("`cargo xtask kernels` builds every module");
         let [ptx, name] =
             [&ptx, wanted.spec().name].map(|text| CString::new(text).expect("it has no NUL"));
-        let loaded = self.context.enter(|| {
-            // SAFETY: the image is PTX that ends in a NUL.
-            let module = unsafe { module::load_data(ptx.as_ptr().cast()) }?;
-            let context = self.context.clone();
-            let mut kernel = CudaKernel { module, function: std::ptr::null_mut(), context };
-            // SAFETY: the module has just been loaded.
-            kernel.function = unsafe { module::get_function(module, name) }?;
-            Ok(kernel)
-        });
-        loaded.map(Handle::new).map_err(failed("compile a kernel"))
+        self.compile(&ptx, name).map(Handle::new)
     }
 
     fn plan_fft(&self, request: &FftRequest) -> Result<Option<Box<dyn VendorFft>>> {

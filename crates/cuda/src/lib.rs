@@ -6,6 +6,7 @@ mod context;
 mod cufft;
 mod device;
 mod interop;
+mod library;
 mod memory;
 mod platform;
 mod queue;

@@ -4,11 +4,9 @@ use gpumat_core::{BackendKind, DeviceClass, DeviceInfo, Error, Result};
 use gpumat_gpu::driver::{Driver, Platform};
 use gpumat_kernels::KernelSpec;
 
-use crate::context::{Context, failed};
+use crate::context::{self, Context, failed};
 use crate::device::CudaDriver;
-
-/// CUDA 12.0, whose compiler made the PTX.
-const OLDEST_DRIVER: i32 = 12_000;
+use crate::library::{DRIVER_FAULT, INSTALL};
 
 /// NVIDIA GPUs.
 pub struct Cuda;
@@ -19,26 +17,24 @@ fn unavailable(reason: impl Into<String>) -> Error {
 
 /// Starts the driver and counts its devices.
 fn start() -> Result<usize> {
-    // SAFETY: it only tries to load the NVIDIA driver's library.
-    if !unsafe { sys::is_culib_present() } {
-        return Err(unavailable("no NVIDIA driver was found; install version 525 or later"));
+    if let Some(fault) = &*DRIVER_FAULT {
+        return Err(unavailable(fault));
     }
-    let mut version = 0;
-    // SAFETY: the pointer is to a live integer.
-    let asked = unsafe { sys::cuDriverGetVersion(&mut version) }.result();
-    if asked.is_ok() && version < OLDEST_DRIVER {
-        let found = format!("{}.{}", version / 1000, version % 1000 / 10);
-        return Err(unavailable(format!(
-            "the NVIDIA driver is for CUDA {found}; install version 525 or later"
-        )));
-    }
-    match result::init().and_then(|()| device::get_count()) {
-        Ok(0) | Err(DriverError(sys::CUresult::CUDA_ERROR_NO_DEVICE)) => {
-            Err(unavailable("the NVIDIA driver sees no GPU"))
-        }
-        Ok(count) => Ok(count as usize),
-        Err(error) => Err(unavailable(format!("the NVIDIA driver did not start: {:?}", error.0))),
-    }
+    let error = match result::init().and_then(|()| device::get_count()) {
+        Ok(count @ 1..) => return Ok(count as usize),
+        Ok(_) => DriverError(sys::CUresult::CUDA_ERROR_NO_DEVICE),
+        Err(error) => error,
+    };
+    Err(unavailable(if error.0 == sys::CUresult::CUDA_ERROR_NO_DEVICE {
+        "the NVIDIA driver sees no GPU".into()
+    } else if error.0 == sys::CUresult::CUDA_ERROR_STUB_LIBRARY {
+        format!(
+            "the CUDA toolkit's stub was loaded in place of the NVIDIA driver; {INSTALL}, and \
+                 take the `stubs` folder out of the library path"
+        )
+    } else {
+        format!("the NVIDIA driver did not start: {}", context::describe(&error))
+    }))
 }
 
 fn describe(index: usize) -> Result<DeviceInfo, DriverError> {
@@ -81,6 +77,6 @@ impl Platform for Cuda {
             )));
         }
         let device = device::get(info.index as i32).map_err(failed("open the device"))?;
-        Ok(Box::new(CudaDriver::new(Context::retain(device)?, architecture)))
+        Ok(Box::new(CudaDriver::new(Context::retain(device)?, architecture)?))
     }
 }

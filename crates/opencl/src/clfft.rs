@@ -10,11 +10,11 @@ use clfft::ffi::{self as fft, clfftDim, clfftDirection, clfftResultLocation, clf
 use gpumat_core::Result;
 use gpumat_core::dft::{DftEngine, DftKind, Transform};
 use gpumat_gpu::driver::{DeviceRows, FftNeeds, FftRequest, Handle, Queue, VendorFft};
-use ocl::core::{self as cl, CommandQueue, Context, DeviceId, Mem};
 use parking_lot::Mutex;
 
+use crate::object::{CommandQueue, Context, Mem};
 use crate::queue::ClQueue;
-use crate::status::{check, failed};
+use crate::status::check;
 
 const PLANNING: &str = "plan a transform with clFFT";
 
@@ -88,7 +88,7 @@ fn takes_length(length: usize) -> bool {
 /// A plan, unless clFFT is not wanted or does not take the size.
 pub(crate) fn plan(
     context: &Context,
-    device: DeviceId,
+    open_queue: impl FnOnce() -> Result<CommandQueue>,
     request: &FftRequest,
 ) -> Result<Option<Box<dyn VendorFft>>> {
     let Transform { size, rows, kind, .. } = request.transform;
@@ -96,7 +96,7 @@ pub(crate) fn plan(
     if !request.transform.allows(DftEngine::ClFft) || !takes_size {
         return Ok(None);
     }
-    let queue = cl::create_command_queue(context, device, None).map_err(failed(PLANNING))?;
+    let queue = open_queue()?;
     let direction = if kind.is_inverse() { CLFFT_BACKWARD } else { CLFFT_FORWARD };
     let mut made = ClFft { plan: 0, direction, work_bytes: 0, _setup: Setup::new()? };
     match made.bake(context, &queue, request) {

@@ -1,53 +1,93 @@
 use std::ffi::CString;
+use std::ptr::null_mut;
+use std::sync::Arc;
 
 use gpumat_core::interop::{Erased, unerase};
 use gpumat_core::{HostMemory, Result};
 use gpumat_gpu::driver::{Driver, Foreign, Handle, Limits, Module, Queue};
-use ocl::core::{
-    self as cl, CommandQueue, CommandQueueProperties, Context, ContextProperties, DeviceId, Mem,
-    MemFlags, PlatformId,
-};
 use ocl::ffi;
 use parking_lot::Mutex;
 
 use crate::host_memory::MappedBuffer;
 use crate::interop;
-use crate::platform::{number, nvidia_architecture};
+use crate::object::{CommandQueue, Context, Kernel, Mem, Program};
+use crate::properties::{ClDevice, answer, to_text};
 use crate::queue::ClQueue;
-use crate::status::{failed, is_out_of_memory};
+use crate::status::{failed, failed_with, is_out_of_memory};
+
+const COMPILING: &str = "compile a kernel";
 
 pub(crate) struct ClDriver {
-    context: Context,
-    device: DeviceId,
-    mapping_queue: CommandQueue,
+    context: Arc<Context>,
+    device: ClDevice,
+    mapping_queue: Arc<CommandQueue>,
     build_options: CString,
 }
 
 /// A kernel object holds its arguments, so setting them and queuing it must not be interleaved.
-pub(crate) type ClKernel = Mutex<cl::Kernel>;
+pub(crate) type ClKernel = Mutex<Kernel>;
+
+fn open_queue(context: &Context, device: ClDevice, properties: u64) -> Result<CommandQueue> {
+    // SAFETY: the context is alive and has the device.
+    let made = unsafe {
+        CommandQueue::create(ffi::clReleaseCommandQueue, |status| {
+            ffi::clCreateCommandQueue(context.as_ptr(), device.raw, properties, status)
+        })
+    };
+    made.map_err(failed("open a stream"))
+}
 
 impl ClDriver {
-    pub(crate) fn new(platform: PlatformId, device: DeviceId) -> Result<Self> {
-        let properties = ContextProperties::new().platform(platform);
-        let context = cl::create_context(Some(&properties), &[device], None, None);
+    pub(crate) fn new(device: ClDevice) -> Result<Self> {
+        let properties = [ffi::CL_CONTEXT_PLATFORM as isize, device.platform as isize, 0];
+        // SAFETY: the properties end in 0, and the driver gave out the device.
+        let context = unsafe {
+            Context::create(ffi::clReleaseContext, |status| {
+                ffi::clCreateContext(properties.as_ptr(), 1, &device.raw, None, null_mut(), status)
+            })
+        };
+        let context = Arc::new(context.map_err(failed("open the device"))?);
         let options =
-            format!("-w -cl-std=CL1.2 -DNVIDIA_ARCH={}", nvidia_architecture(device).unwrap_or(0));
+            format!("-w -cl-std=CL1.2 -DNVIDIA_ARCH={}", device.nvidia_architecture().unwrap_or(0));
         let build_options = CString::new(options).expect("it has no NUL");
-        let context = context.map_err(failed("open the device"))?;
-        let mapping_queue =
-            cl::create_command_queue(&context, device, None).map_err(failed("open the device"))?;
+        let mapping_queue = Arc::new(open_queue(&context, device, 0)?);
         Ok(Self { context, device, mapping_queue, build_options })
     }
 
-    fn buffer(&self, flags: MemFlags, bytes: usize) -> Result<Option<Mem>> {
+    fn buffer(&self, flags: u64, bytes: usize) -> Result<Option<Mem>> {
         // SAFETY: no host memory is lent to the buffer.
-        match unsafe { cl::create_buffer::<_, u8>(&self.context, flags, bytes, None) } {
-            Ok(buffer) => Ok(Some(buffer)),
-            Err(error) if error.api_status().is_some_and(|it| is_out_of_memory(it as i32)) => {
-                Ok(None)
-            }
-            Err(error) => Err(failed("allocate memory")(error)),
+        let made = unsafe {
+            Mem::create(ffi::clReleaseMemObject, |status| {
+                ffi::clCreateBuffer(self.context.as_ptr(), flags, bytes, null_mut(), status)
+            })
+        };
+        match made {
+            Err(status) if is_out_of_memory(status) => Ok(None),
+            made => made.map(Some).map_err(failed("allocate memory")),
         }
+    }
+
+    fn build(&self, source: &str) -> Result<Program> {
+        let (context, device) = (self.context.as_ptr(), self.device.raw);
+        let (text, length) = (source.as_ptr().cast(), source.len());
+        // SAFETY: the text has that length, and the driver copies it.
+        let program = unsafe {
+            Program::create(ffi::clReleaseProgram, |status| {
+                ffi::clCreateProgramWithSource(context, 1, &text, &length, status)
+            })
+        };
+        let program = program.map_err(failed(COMPILING))?;
+        let (raw, options) = (program.as_ptr(), self.build_options.as_ptr());
+        // SAFETY: the program is alive, and with no callback the call returns when it is built.
+        let status = unsafe { ffi::clBuildProgram(raw, 1, &device, options, None, null_mut()) };
+        if status == 0 {
+            return Ok(program);
+        }
+        // SAFETY: the program is alive, and `answer` has room for as much as it says.
+        let log = answer(|room, to, length| unsafe {
+            ffi::clGetProgramBuildInfo(raw, device, ffi::CL_PROGRAM_BUILD_LOG, room, to, length)
+        });
+        Err(failed_with(COMPILING, status, &log.map(to_text).unwrap_or_default()))
     }
 }
 
@@ -55,7 +95,7 @@ impl Driver for ClDriver {
     fn limits(&self) -> Limits {
         const GUARANTEED_BYTES: u64 = 128 << 20;
         let bytes =
-            number(self.device, ffi::CL_DEVICE_MAX_MEM_ALLOC_SIZE).unwrap_or(GUARANTEED_BYTES);
+            self.device.number(ffi::CL_DEVICE_MAX_MEM_ALLOC_SIZE).unwrap_or(GUARANTEED_BYTES);
         // Some devices count a launch's threads along an axis in 32 bits.
         Limits {
             max_buffer_bytes: bytes.try_into().unwrap_or(usize::MAX),
@@ -69,12 +109,12 @@ impl Driver for ClDriver {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Option<Handle>> {
-        Ok(self.buffer(MemFlags::READ_WRITE, bytes)?.map(Handle::new))
+        Ok(self.buffer(ffi::CL_MEM_READ_WRITE, bytes)?.map(Handle::new))
     }
 
     fn allocate_host(&self, bytes: usize, _: HostMemory) -> Result<Option<Handle>> {
         let fits = bytes <= self.limits().max_buffer_bytes;
-        let buffer = if fits { self.buffer(MemFlags::ALLOC_HOST_PTR, bytes)? } else { None };
+        let buffer = if fits { self.buffer(ffi::CL_MEM_ALLOC_HOST_PTR, bytes)? } else { None };
         let mapped = buffer.map(|buffer| MappedBuffer::new(&self.mapping_queue, buffer, bytes));
         Ok(mapped.transpose()?.flatten().map(Handle::new))
     }
@@ -94,14 +134,15 @@ impl Driver for ClDriver {
 
     fn load(&self, module: Module) -> Result<Handle> {
         let source = module.opencl().expect("`cargo xtask kernels` builds every module");
-        let compile = || {
-            let program = cl::create_program_with_source(&self.context, &[CString::new(source)?])?;
-            cl::build_program(&program, Some(&[self.device]), &self.build_options, None, None)?;
-            cl::create_kernel(&program, module.spec().name)
+        let program = self.build(&source)?;
+        let name = CString::new(module.spec().name).expect("it has no NUL");
+        // SAFETY: the program is built, and the kernel keeps it.
+        let kernel = unsafe {
+            Kernel::create(ffi::clReleaseKernel, |status| {
+                ffi::clCreateKernel(program.as_ptr(), name.as_ptr(), status)
+            })
         };
-        compile()
-            .map(|kernel| Handle::new(ClKernel::new(kernel)))
-            .map_err(failed("compile a kernel"))
+        Ok(Handle::new(ClKernel::new(kernel.map_err(failed(COMPILING))?)))
     }
 
     #[cfg(feature = "clfft")]
@@ -109,13 +150,11 @@ impl Driver for ClDriver {
         &self,
         request: &gpumat_gpu::driver::FftRequest,
     ) -> Result<Option<Box<dyn gpumat_gpu::driver::VendorFft>>> {
-        crate::clfft::plan(&self.context, self.device, request)
+        crate::clfft::plan(&self.context, || open_queue(&self.context, self.device, 0), request)
     }
 
     fn queue(&self) -> Result<Box<dyn Queue>> {
-        let timed = Some(CommandQueueProperties::PROFILING_ENABLE);
-        let raw = cl::create_command_queue(&self.context, self.device, timed)
-            .map_err(failed("open a stream"))?;
+        let raw = open_queue(&self.context, self.device, ffi::CL_QUEUE_PROFILING_ENABLE)?;
         Ok(Box::new(ClQueue { raw, context: self.context.clone(), device: self.device }))
     }
 }

@@ -1,23 +1,28 @@
 //! Page-locked memory as OpenCL offers it: a buffer in host memory that stays mapped.
 
 use std::ptr::{null, null_mut};
+use std::sync::Arc;
 
 use gpumat_core::Result;
-use ocl::core::{CommandQueue, Mem};
 use ocl::ffi;
 
+use crate::object::{CommandQueue, Mem};
 use crate::status::{check, is_out_of_memory};
 
 pub(crate) struct MappedBuffer {
     buffer: Mem,
     start: usize,
     /// Has no other work, so mapping never waits.
-    queue: CommandQueue,
+    queue: Arc<CommandQueue>,
 }
 
 impl MappedBuffer {
     /// `None` means that there is too little memory.
-    pub(crate) fn new(queue: &CommandQueue, buffer: Mem, bytes: usize) -> Result<Option<Self>> {
+    pub(crate) fn new(
+        queue: &Arc<CommandQueue>,
+        buffer: Mem,
+        bytes: usize,
+    ) -> Result<Option<Self>> {
         let (flags, mut status) = (ffi::CL_MAP_READ | ffi::CL_MAP_WRITE, 0);
         // SAFETY: the buffer has that many bytes, and `drop` unmaps it.
         let start = unsafe {

@@ -3,11 +3,11 @@ use std::ffi::c_void;
 use gpumat_core::interop::NativeApi;
 use gpumat_core::{BackendKind, Error, Result};
 use gpumat_gpu::driver::{Foreign, Handle};
-use ocl::core::{Context, Mem};
 use ocl::ffi;
 
 use crate::OpenCl;
-use crate::status::check;
+use crate::object::{Context, Mem};
+use crate::status::{check, failed};
 
 /// A stream in OpenCL's terms. Retain what you keep.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,15 @@ pub(crate) unsafe fn wrap(context: &Context, buffer: ffi::cl_mem) -> Result<Fore
     }
     let bytes = Some(property(ffi::CL_MEM_SIZE)?);
     // SAFETY: the buffer is alive. This retains it, so its owner still has to release it.
-    let handle = Handle::new(unsafe { Mem::from_raw_copied_ptr(buffer) });
-    Ok(Foreign { handle, offset: 0, bytes })
+    let retained = unsafe {
+        Mem::create(ffi::clReleaseMemObject, |status| {
+            *status = ffi::clRetainMemObject(buffer);
+            buffer
+        })
+    };
+    Ok(Foreign {
+        handle: Handle::new(retained.map_err(failed("share a buffer"))?),
+        offset: 0,
+        bytes,
+    })
 }

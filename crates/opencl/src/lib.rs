@@ -1,7 +1,7 @@
 //! The OpenCL driver, for any OpenCL 1.2 device. It links libOpenCL at build time.
 //!
-//! `ocl` owns the objects. Queued commands go to its raw bindings instead, because its wrappers panic
-//! on error codes that vendors add, such as NVIDIA's for a fault in a kernel.
+//! It calls `ocl`'s raw bindings. The wrappers panic on error codes that vendors add, such as NVIDIA's
+//! for a fault in a kernel, and whenever a lost device refuses to release an object.
 #![allow(unsafe_code, reason = "a driver calls a C library")]
 
 #[cfg(feature = "clfft")]
@@ -9,7 +9,9 @@ mod clfft;
 mod device;
 mod host_memory;
 mod interop;
+mod object;
 mod platform;
+mod properties;
 mod queue;
 mod status;
 

@@ -1,97 +1,78 @@
-use std::ptr;
+use std::ffi::c_void;
+use std::ptr::null_mut;
 
-use gpumat_core::{BackendKind, DeviceClass, DeviceInfo, Error, Result};
+use gpumat_core::{BackendKind, DeviceInfo, Error, Result};
 use gpumat_gpu::driver::{Driver, Platform};
-use ocl::core::{self as cl, DeviceId, PlatformId};
 use ocl::ffi;
 use parking_lot::Mutex;
 
 use crate::device::ClDriver;
-use crate::status::failed;
-
-const COMPUTE_CAPABILITY_MAJOR_NV: u32 = 0x4000;
-const COMPUTE_CAPABILITY_MINOR_NV: u32 = 0x4001;
+use crate::properties::ClDevice;
 
 /// OpenCL devices, the hardware GPUs first.
 pub struct OpenCl;
 
-/// A numeric property, if the device has it.
-pub(crate) fn number(device: DeviceId, property: u32) -> Option<u64> {
-    let bytes = cl::get_device_info_raw(device, property).ok()?;
-    let narrow = <[u8; 4]>::try_from(&bytes[..]).map(|bytes| u32::from_ne_bytes(bytes).into());
-    narrow.or_else(|_| bytes[..].try_into().map(u64::from_ne_bytes)).ok()
+fn unavailable(reason: impl Into<String>) -> Error {
+    Error::Unavailable { backend: BackendKind::OpenCl, reason: reason.into() }
 }
 
-/// The CUDA architecture of a GPU under NVIDIA's own driver, whose compiler takes inline PTX.
-pub(crate) fn nvidia_architecture(device: DeviceId) -> Option<u64> {
-    let raw = cl::get_device_info_raw(device, ffi::CL_DEVICE_VERSION).ok()?;
-    String::from_utf8_lossy(&raw).contains(" CUDA").then_some(())?;
-    Some(
-        10 * number(device, COMPUTE_CAPABILITY_MAJOR_NV)?
-            + number(device, COMPUTE_CAPABILITY_MINOR_NV)?,
-    )
-}
-
-fn class(device: DeviceId) -> DeviceClass {
-    if number(device, ffi::CL_DEVICE_TYPE).is_some_and(|kind| kind & ffi::CL_DEVICE_TYPE_CPU != 0) {
-        DeviceClass::SoftwareGpu
-    } else if number(device, ffi::CL_DEVICE_HOST_UNIFIED_MEMORY) == Some(1) {
-        DeviceClass::IntegratedGpu
-    } else {
-        DeviceClass::DiscreteGpu
+/// The answer to one of the `clGet…IDs` calls. A driver that fails has none, and hides no other's.
+fn ids(ask: impl Fn(u32, *mut *mut c_void, *mut u32) -> i32) -> Vec<*mut c_void> {
+    let mut count = 0;
+    if ask(0, null_mut(), &mut count) != 0 || count == 0 {
+        return Vec::new();
     }
+    let mut ids = vec![null_mut(); count as usize];
+    if ask(count, ids.as_mut_ptr(), null_mut()) == 0 { ids } else { Vec::new() }
 }
 
-fn all_devices() -> Result<Vec<(PlatformId, DeviceId)>> {
+fn all_devices() -> Result<Vec<ClDevice>> {
     // Loaders and drivers start on first use, and several miss devices when two threads ask at once.
     static STARTING: Mutex<()> = Mutex::new(());
     let _alone = STARTING.lock();
-    let mut count = 0;
-    // SAFETY: it only writes the count. With no platform, `ocl`'s own call retries for seconds.
-    let status = unsafe { ffi::clGetPlatformIDs(0, ptr::null_mut(), &mut count) };
-    let platforms = match (status, count) {
-        (0, 1..) => cl::get_platform_ids().map_err(failed("list its platforms"))?,
-        _ => Vec::new(),
-    };
-    let devices_of = |platform: PlatformId| {
-        let devices = cl::get_device_ids(platform, None, None).unwrap_or_default();
-        devices.into_iter().map(move |device| (platform, device))
+    // SAFETY: `ids` has room for as many as it says.
+    let platforms = ids(|room, to, count| unsafe { ffi::clGetPlatformIDs(room, to, count) });
+    let devices_of = |platform| {
+        // SAFETY: likewise, and the loader gave out the platform.
+        let devices = ids(|room, to, count| unsafe {
+            ffi::clGetDeviceIDs(platform, ffi::CL_DEVICE_TYPE_ALL, room, to, count)
+        });
+        devices.into_iter().map(move |raw| ClDevice { platform, raw })
     };
     let mut devices: Vec<_> = platforms.into_iter().flat_map(devices_of).collect();
-    devices.sort_by_key(|&(_, device)| class(device) as u8);
+    devices.sort_by_cached_key(|device| device.class() as u8);
     if devices.is_empty() {
-        let reason = "no OpenCL device was found; install your GPU's OpenCL driver, or PoCL".into();
-        return Err(Error::Unavailable { backend: BackendKind::OpenCl, reason });
+        let reason = "no OpenCL device was found; install your GPU's OpenCL driver, or PoCL";
+        return Err(unavailable(reason));
     }
     Ok(devices)
 }
 
-fn describe(index: usize, device: DeviceId) -> Result<DeviceInfo> {
-    let name =
-        cl::get_device_info(device, cl::DeviceInfo::Name).map_err(failed("describe a device"))?;
-    Ok(DeviceInfo {
+fn describe((index, device): (usize, ClDevice)) -> DeviceInfo {
+    DeviceInfo {
         backend: BackendKind::OpenCl,
         index,
-        name: name.to_string().trim().into(),
-        class: class(device),
+        name: device.text(ffi::CL_DEVICE_NAME).unwrap_or_else(|| "unnamed".into()),
+        class: device.class(),
         compute_capability: None,
-        multiprocessors: number(device, ffi::CL_DEVICE_MAX_COMPUTE_UNITS)
-            .map(|units| units as usize),
-        total_memory: number(device, ffi::CL_DEVICE_GLOBAL_MEM_SIZE),
+        multiprocessors: device.number(ffi::CL_DEVICE_MAX_COMPUTE_UNITS).map(|it| it as usize),
+        total_memory: device.number(ffi::CL_DEVICE_GLOBAL_MEM_SIZE),
         maps_host_memory: false,
-        has_f64: number(device, ffi::CL_DEVICE_DOUBLE_FP_CONFIG).is_some_and(|flags| flags != 0),
-    })
+        has_f64: device.number(ffi::CL_DEVICE_DOUBLE_FP_CONFIG).is_some_and(|flags| flags != 0),
+    }
 }
 
 impl Platform for OpenCl {
     fn devices(&self) -> Result<Vec<DeviceInfo>> {
-        all_devices()?.into_iter().enumerate().map(|(index, (_, id))| describe(index, id)).collect()
+        Ok(all_devices()?.into_iter().enumerate().map(describe).collect())
     }
 
     fn open(&self, info: &DeviceInfo) -> Result<Box<dyn Driver>> {
-        let (platform, device) = all_devices()?.get(info.index).copied().ok_or_else(|| {
-            Error::Unavailable { backend: BackendKind::OpenCl, reason: format!("{info} is gone") }
-        })?;
-        Ok(Box::new(ClDriver::new(platform, device)?))
+        let device = all_devices()?.get(info.index).copied();
+        let device = device.ok_or_else(|| unavailable(format!("{info} is gone")))?;
+        match device.shortcoming() {
+            Some(shortcoming) => Err(unavailable(format!("{} {shortcoming}", info.name))),
+            None => Ok(Box::new(ClDriver::new(device)?)),
+        }
     }
 }

@@ -1,23 +1,25 @@
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
+use std::sync::Arc;
 use std::time::Duration;
 
 use gpumat_core::Result;
 use gpumat_core::backend::BackendEvent;
 use gpumat_core::interop::Erased;
 use gpumat_gpu::driver::{DeviceRows, Launch, PinnedRows, Queue};
-use ocl::core::{CommandQueue, Context, DeviceId, Mem};
 use ocl::ffi;
 
 use crate::device::ClKernel;
 use crate::host_memory::MappedBuffer;
 use crate::interop::OpenClStream;
-use crate::status::check;
+use crate::object::{CommandQueue, Context, Event, Mem};
+use crate::properties::ClDevice;
+use crate::status::{check, failed};
 
 pub(crate) struct ClQueue {
     pub(crate) raw: CommandQueue,
-    pub(crate) context: Context,
-    pub(crate) device: DeviceId,
+    pub(crate) context: Arc<Context>,
+    pub(crate) device: ClDevice,
 }
 
 /// A transfer as OpenCL's calls for rectangles take it.
@@ -104,18 +106,21 @@ impl Queue for ClQueue {
     }
 
     fn lend(&self, work: Box<dyn FnOnce(Erased) + '_>) -> Result<()> {
-        let (context, device) = (self.context.as_ptr(), self.device.as_raw());
+        let (context, device) = (self.context.as_ptr(), self.device.raw);
         work(Box::new(OpenClStream { context, device, queue: self.raw.as_ptr() }));
         Ok(())
     }
 
     fn record(&self, _: bool) -> Result<Box<dyn BackendEvent>> {
-        let mut raw = null_mut();
-        // SAFETY: the queue is alive, and `raw` receives an event that `ClEvent` releases.
-        let queued =
-            unsafe { ffi::clEnqueueMarkerWithWaitList(self.raw.as_ptr(), 0, null(), &mut raw) };
-        check("record an event", queued)?;
-        let event = ClEvent(raw);
+        // SAFETY: the queue is alive, and the call makes an event.
+        let queued = unsafe {
+            Event::create(ffi::clReleaseEvent, |status| {
+                let mut raw = null_mut();
+                *status = ffi::clEnqueueMarkerWithWaitList(self.raw.as_ptr(), 0, null(), &mut raw);
+                raw
+            })
+        };
+        let event = ClEvent(queued.map_err(failed("record an event"))?);
         // SAFETY: the queue is alive. Without a flush, another queue could wait for it forever.
         check("record an event", unsafe { ffi::clFlush(self.raw.as_ptr()) })?;
         Ok(Box::new(event))
@@ -125,7 +130,7 @@ impl Queue for ClQueue {
         let event: &ClEvent = event.get();
         // SAFETY: the queue and the event are alive.
         check("order two streams", unsafe {
-            ffi::clEnqueueBarrierWithWaitList(self.raw.as_ptr(), 1, &event.0, null_mut())
+            ffi::clEnqueueBarrierWithWaitList(self.raw.as_ptr(), 1, &event.0.as_ptr(), null_mut())
         })
     }
 
@@ -135,12 +140,7 @@ impl Queue for ClQueue {
     }
 }
 
-struct ClEvent(ffi::cl_event);
-
-// SAFETY: any thread may use an OpenCL event, and several at once.
-unsafe impl Send for ClEvent {}
-// SAFETY: likewise.
-unsafe impl Sync for ClEvent {}
+struct ClEvent(Event);
 
 impl BackendEvent for ClEvent {
     fn is_done(&self) -> Result<bool> {
@@ -149,7 +149,7 @@ impl BackendEvent for ClEvent {
         check("finish its work", unsafe {
             let property = ffi::CL_EVENT_COMMAND_EXECUTION_STATUS;
             ffi::clGetEventInfo(
-                self.0,
+                self.0.as_ptr(),
                 property,
                 size_of_val(&status),
                 (&raw mut status).cast(),
@@ -162,7 +162,7 @@ impl BackendEvent for ClEvent {
 
     fn wait(&self) -> Result<()> {
         // SAFETY: the event is alive.
-        check("finish its work", unsafe { ffi::clWaitForEvents(1, &self.0) })
+        check("finish its work", unsafe { ffi::clWaitForEvents(1, &self.0.as_ptr()) })
     }
 
     fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>> {
@@ -177,15 +177,14 @@ impl ClEvent {
         let (mut time, property) = (0_u64, ffi::CL_PROFILING_COMMAND_END);
         // SAFETY: the event is alive, and this property is a 64-bit integer.
         let status = unsafe {
-            ffi::clGetEventProfilingInfo(self.0, property, 8, (&raw mut time).cast(), null_mut())
+            ffi::clGetEventProfilingInfo(
+                self.0.as_ptr(),
+                property,
+                8,
+                (&raw mut time).cast(),
+                null_mut(),
+            )
         };
         check("time its work", status).map(|()| time)
-    }
-}
-
-impl Drop for ClEvent {
-    fn drop(&mut self) {
-        // SAFETY: it is released once.
-        unsafe { ffi::clReleaseEvent(self.0) };
     }
 }

@@ -1,13 +1,19 @@
 use gpumat_core::{BackendKind, Error, Result};
+use num_traits::FromPrimitive;
 use ocl::core::Status;
 
-/// Makes one of `ocl`'s errors say what was being done.
-pub(crate) fn failed(action: &'static str) -> impl Fn(ocl::core::Error) -> Error {
-    move |error| driver_error(action, error.to_string().trim().into())
+/// Makes a call's status an error that says what was being done.
+pub(crate) fn failed(action: &'static str) -> impl Fn(i32) -> Error {
+    move |status| failed_with(action, status, "")
 }
 
-fn driver_error(action: &'static str, message: String) -> Error {
-    Error::Driver { backend: BackendKind::OpenCl, action, source: message.into() }
+/// [`failed`] with the driver's own words.
+#[cold]
+pub(crate) fn failed_with(action: &'static str, status: i32, log: &str) -> Error {
+    let name = Status::from_i32(status).map(|it| format!(" ({it:?})")).unwrap_or_default();
+    let meaning = if is_out_of_memory(status) { ": out of memory or other resources" } else { "" };
+    let source = format!("OpenCL error {status}{name}{meaning}\n{log}").trim().into();
+    Error::Driver { backend: BackendKind::OpenCl, action, source }
 }
 
 /// Drivers may put off an allocation until its first use, so any command can report this.
@@ -21,9 +27,5 @@ pub(crate) fn is_out_of_memory(status: i32) -> bool {
 /// The result of a raw call.
 #[inline]
 pub(crate) fn check(action: &'static str, status: i32) -> Result<()> {
-    if status == Status::CL_SUCCESS as i32 {
-        return Ok(());
-    }
-    let meaning = if is_out_of_memory(status) { ": out of memory or other resources" } else { "" };
-    Err(driver_error(action, format!("OpenCL error {status}{meaning}")))
+    if status == Status::CL_SUCCESS as i32 { Ok(()) } else { Err(failed(action)(status)) }
 }
