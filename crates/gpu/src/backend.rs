@@ -5,6 +5,7 @@ use gpumat_core::interop::Erased;
 use gpumat_core::stereo::Matching;
 use gpumat_core::{DeviceInfo, HostMemory, MemoryInfo, RawMat, Result, Size};
 use gpumat_kernels::Module;
+use parking_lot::Mutex;
 
 use crate::driver::{Driver, Foreign, Handle, Limits};
 use crate::host_memory;
@@ -19,7 +20,8 @@ pub struct GpuBackend {
     pub(crate) limits: Limits,
     pub(crate) pool: Pool,
     pub(crate) staging: Staging,
-    modules: Box<[OnceLock<Handle>]>,
+    /// A thread holds the lock while it compiles, so that others wait for it and do not repeat it.
+    modules: Box<[(OnceLock<Handle>, Mutex<()>)]>,
     pub(crate) driver: Box<dyn Driver>,
 }
 
@@ -31,7 +33,7 @@ impl GpuBackend {
             pool: Pool::new(info.total_memory),
             staging: Staging::default(),
             info: Arc::new(info),
-            modules: (0..Module::COUNT).map(|_| OnceLock::new()).collect(),
+            modules: (0..Module::COUNT).map(|_| Default::default()).collect(),
             driver,
         }
     }
@@ -44,7 +46,8 @@ impl GpuBackend {
 
     #[inline]
     pub(crate) fn loaded(&self, module: Module) -> Result<&Handle> {
-        let slot = &self.modules[module.id()];
+        let (slot, compiling) = &self.modules[module.id()];
+        let _compiling = slot.get().is_none().then(|| compiling.lock());
         if let Some(loaded) = slot.get() {
             return Ok(loaded);
         }
