@@ -18,7 +18,15 @@ use crate::interop::Erased;
 use crate::matrix::MatrixOps;
 use crate::stereo::belief::BeliefOps;
 use crate::stereo::{Matching, StereoOps};
-use crate::{DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, MemoryInfo, RawMat, Result, Size};
+use crate::{
+    DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, Layout, MemoryInfo, RawMat, Result, Size,
+};
+
+/// Whether `GPUMAT_EXACT_MEMORY` is set. Backends then neither reuse memory nor round it up, so that
+/// a sanitizer sees each access outside an allocation, and each read of what was never written.
+pub fn is_memory_exact() -> bool {
+    std::env::var_os("GPUMAT_EXACT_MEMORY").is_some()
+}
 
 /// An open device.
 pub trait Backend: Any + Send + Sync {
@@ -72,8 +80,8 @@ pub trait BackendStream:
     + Send
     + Sync
 {
-    /// Allocates memory that the caller will overwrite before anyone reads it.
-    fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>>;
+    /// Allocates a matrix's rows, which the caller will overwrite before anyone reads them.
+    fn allocate(&self, layout: &Layout) -> Result<Box<dyn Buffer>>;
 
     /// Copies pixels to the device, and returns once it has read `src`.
     fn upload(&self, src: HostView<'_, Dyn>, dst: &mut RawMat) -> Result<()>;

@@ -6,8 +6,8 @@ use gpumat_core::backend::{Backend, BackendEvent, BackendStream, Buffer};
 use gpumat_core::interop::{Erased, unerase};
 use gpumat_core::stereo::Matching;
 use gpumat_core::{
-    BackendKind, DeviceClass, DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, MemoryInfo,
-    RawMat, Result, Size,
+    BackendKind, DeviceClass, DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, Layout,
+    MemoryInfo, RawMat, Result, Size,
 };
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
@@ -44,7 +44,12 @@ impl CpuBackend {
 
     /// Opens it, which cannot fail.
     pub fn open() -> Self {
-        Self { pool: Arc::new(Pool::new(Arc::new(Self::describe()))) }
+        Self::new(Self::describe())
+    }
+
+    /// Opens it as `info` describes it, so it takes no more memory than that states.
+    pub fn new(info: DeviceInfo) -> Self {
+        Self { pool: Arc::new(Pool::new(Arc::new(info))) }
     }
 
     pub(crate) fn stream_at(&self, simd: Level) -> CpuStream {
@@ -114,8 +119,8 @@ impl CpuStream {
 }
 
 impl BackendStream for CpuStream {
-    fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>> {
-        Ok(Box::new(self.pool.allocate(bytes)?))
+    fn allocate(&self, layout: &Layout) -> Result<Box<dyn Buffer>> {
+        Ok(Box::new(self.pool.allocate(layout.pitch() * layout.height())?))
     }
 
     fn upload(&self, src: HostView<'_, Dyn>, dst: &mut RawMat) -> Result<()> {

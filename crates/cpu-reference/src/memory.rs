@@ -5,7 +5,7 @@ use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use gpumat_core::backend::Buffer;
+use gpumat_core::backend::{Buffer, is_memory_exact};
 use gpumat_core::{DeviceInfo, Error, RawMat, Result};
 use sysinfo::{MemoryRefreshKind, System};
 
@@ -48,6 +48,7 @@ fn advise_huge_pages(start: *mut u8, bytes: usize) {
 struct Block {
     start: NonNull<u8>,
     layout: Layout,
+    capacity: usize,
 }
 
 // SAFETY: a block is plain memory that belongs to no thread.
@@ -55,18 +56,16 @@ unsafe impl Send for Block {}
 
 impl Block {
     /// Aligns by hand: the system allocator hands out zero pages lazily only at low alignments.
-    fn new(bytes: usize) -> Option<Self> {
+    fn new(bytes: usize, is_exact: bool) -> Option<Self> {
         check_available(bytes).ok()?;
-        let layout = Layout::from_size_align(bytes.checked_add(ALIGNMENT)?, 1).ok()?;
+        let (slack, alignment) =
+            if is_exact && bytes > 0 { (0, ALIGNMENT) } else { (ALIGNMENT, 1) };
+        let layout = Layout::from_size_align(bytes.checked_add(slack)?, alignment).ok()?;
         // SAFETY: the layout is not empty.
         let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?;
         #[cfg(target_os = "linux")]
         advise_huge_pages(start.as_ptr(), layout.size());
-        Some(Self { start, layout })
-    }
-
-    fn capacity(&self) -> usize {
-        self.layout.size() - ALIGNMENT
+        Some(Self { start, layout, capacity: bytes })
     }
 }
 
@@ -88,11 +87,12 @@ struct Blocks {
 pub(crate) struct Pool {
     device: Arc<DeviceInfo>,
     blocks: Mutex<Blocks>,
+    is_exact: bool,
 }
 
 impl Pool {
     pub(crate) fn new(device: Arc<DeviceInfo>) -> Self {
-        Self { device, blocks: Mutex::default() }
+        Self { device, blocks: Mutex::default(), is_exact: is_memory_exact() }
     }
 
     pub(crate) fn device(&self) -> &Arc<DeviceInfo> {
@@ -115,12 +115,18 @@ impl Pool {
     }
 
     pub(crate) fn allocate(self: &Arc<Self>, bytes: usize) -> Result<CpuBuffer> {
-        let block = self.take_spare(bytes).or_else(|| Block::new(bytes)).or_else(|| {
+        let attempt = || {
+            let (used, pooled) = self.used_and_pooled();
+            let total = self.device.total_memory.unwrap_or(u64::MAX);
+            let fits = bytes as u64 <= total.saturating_sub(used + pooled);
+            fits.then(|| Block::new(bytes, self.is_exact)).flatten()
+        };
+        let block = self.take_spare(bytes).or_else(attempt).or_else(|| {
             self.release();
-            Block::new(bytes)
+            attempt()
         });
         let block = block.ok_or_else(|| Error::out_of_host_memory(bytes))?;
-        self.blocks().used_bytes += block.capacity();
+        self.blocks().used_bytes += block.capacity;
         let start = block.start.as_ptr();
         let start = start.wrapping_add(start.align_offset(ALIGNMENT));
         Ok(CpuBuffer { start, bytes, block: Some(block), pool: self.clone() })
@@ -145,22 +151,22 @@ impl Pool {
     fn take_spare(&self, bytes: usize) -> Option<Block> {
         let mut blocks = self.blocks();
         let fitting = bytes..=bytes.saturating_add(bytes / 4);
-        let index = blocks.spare.iter().rposition(|block| fitting.contains(&block.capacity()))?;
+        let index = blocks.spare.iter().rposition(|block| fitting.contains(&block.capacity))?;
         let block = blocks.spare.remove(index);
-        blocks.spare_bytes -= block.capacity();
+        blocks.spare_bytes -= block.capacity;
         Some(block)
     }
 
     fn give_back(&self, block: Block) {
         let mut blocks = self.blocks();
-        blocks.used_bytes -= block.capacity();
-        if block.capacity() > MAX_POOLED_BYTES {
+        blocks.used_bytes -= block.capacity;
+        if self.is_exact || block.capacity > MAX_POOLED_BYTES {
             return;
         }
-        blocks.spare_bytes += block.capacity();
+        blocks.spare_bytes += block.capacity;
         blocks.spare.push(block);
         while blocks.spare_bytes > MAX_POOLED_BYTES || blocks.spare.len() > MAX_POOLED_BLOCKS {
-            blocks.spare_bytes -= blocks.spare.remove(0).capacity();
+            blocks.spare_bytes -= blocks.spare.remove(0).capacity;
         }
     }
 }

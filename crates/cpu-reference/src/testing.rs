@@ -64,8 +64,7 @@ pub(crate) fn hash(x: usize, y: usize) -> u8 {
 /// A packed matrix of noise.
 pub(crate) fn noise(stream: &CpuStream, size: Size, pixel_type: PixelType, seed: usize) -> Mat {
     let layout = Layout::packed(size, pixel_type).unwrap();
-    let mut mat =
-        Mat::from_buffer(stream.allocate(layout.span_bytes()).unwrap(), 0, layout).unwrap();
+    let mut mat = Mat::from_buffer(stream.allocate(&layout).unwrap(), 0, layout).unwrap();
     // No float is NaN, whose bits a conversion may change.
     RowsMut::<u8>::of(mat.raw_mut()).par_rows(1, |y, row| {
         row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y + seed) & 0xbb);

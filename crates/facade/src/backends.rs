@@ -39,7 +39,7 @@ pub(crate) fn open(info: DeviceInfo) -> Result<Arc<dyn Backend>> {
 
 pub(crate) fn open_with_buffer_limit(info: DeviceInfo, bytes: usize) -> Result<Arc<dyn Backend>> {
     Ok(match info.backend {
-        BackendKind::Cpu => Arc::new(CpuBackend::open()),
+        BackendKind::Cpu => Arc::new(CpuBackend::new(info)),
         backend => Arc::new(
             GpuBackend::new(platform(backend)?.open(&info)?, info).with_buffer_limit(bytes),
         ),

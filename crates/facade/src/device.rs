@@ -60,6 +60,14 @@ impl Device {
         backends::open_with_buffer_limit(self.info().clone(), bytes).map(Self::new)
     }
 
+    /// Opens this device again, as if it had only `bytes` of memory, for tests of running out of it.
+    #[doc(hidden)]
+    pub fn reopen_with_memory_limit(&self, bytes: u64) -> Result<Self> {
+        let mut info = self.info().clone();
+        info.total_memory = Some(bytes);
+        backends::open(info).map(Self::new)
+    }
+
     /// Every device of every backend. A backend whose driver is missing has none.
     pub fn list() -> Vec<DeviceInfo> {
         Self::list_of(&BackendKind::ALL)

@@ -104,7 +104,7 @@ impl Stream {
 
     /// A new matrix that must not reach the user before all its pixels are written.
     pub(crate) fn unwritten<P: Element>(&self, layout: Layout) -> Result<Mat<P>> {
-        Mat::from_buffer(self.ops.allocate(layout.pitch() * layout.height())?, 0, layout)
+        Mat::from_buffer(self.ops.allocate(&layout)?, 0, layout)
     }
 }
 

@@ -4,7 +4,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use gpumat_core::backend::Buffer;
+use gpumat_core::backend::{Buffer, is_memory_exact};
 use gpumat_core::{DeviceInfo, Error, Result};
 use parking_lot::Mutex;
 
@@ -13,6 +13,8 @@ use crate::driver::Handle;
 use crate::timeline::{Access, Timeline, Uses};
 
 const GRANULE: usize = 256;
+/// The least that drivers take, and the widest access of a kernel.
+const EXACT_GRANULE: usize = 16;
 const MAX_SPARE_BLOCKS: usize = 256;
 
 /// One allocation of the driver.
@@ -46,12 +48,15 @@ struct Blocks {
 pub(crate) struct Pool {
     blocks: Mutex<Blocks>,
     max_spare_bytes: usize,
+    pub(crate) is_exact: bool,
 }
 
 impl Pool {
     pub(crate) fn new(device_bytes: Option<u64>) -> Self {
         let max_spare_bytes = device_bytes.map_or(512 << 20, |bytes| (bytes / 8).min(1 << 30));
-        Self { blocks: Mutex::default(), max_spare_bytes: max_spare_bytes as usize }
+        let is_exact = is_memory_exact();
+        let max_spare_bytes = if is_exact { 0 } else { max_spare_bytes as usize };
+        Self { blocks: Mutex::default(), max_spare_bytes, is_exact }
     }
 
     pub(crate) fn used_and_pooled(&self) -> (u64, u64) {
@@ -119,7 +124,8 @@ impl GpuBuffer {
         bytes: usize,
     ) -> Result<Self> {
         let pool = &device.pool;
-        let rounded = bytes.max(1).checked_next_multiple_of(GRANULE).unwrap_or(usize::MAX);
+        let granule = if pool.is_exact { EXACT_GRANULE } else { GRANULE };
+        let rounded = bytes.max(1).checked_next_multiple_of(granule).unwrap_or(usize::MAX);
         let block = match pool.take_spare(rounded, timeline) {
             Some(block) => block,
             None => Block::new(allocate(device, rounded)?, rounded),

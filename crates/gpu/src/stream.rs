@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use gpumat_core::backend::{BackendEvent, BackendStream, Buffer};
 use gpumat_core::interop::Erased;
-use gpumat_core::{Dyn, HostView, HostViewMut, RawMat, Result};
+use gpumat_core::{Dyn, HostView, HostViewMut, Layout, RawMat, Result};
 
 use crate::GpuBackend;
 use crate::driver::{PinnedRows, Queue};
@@ -25,7 +25,29 @@ impl GpuStream {
 
     /// Memory from the pool, with whatever it held before.
     pub(crate) fn buffer(&self, bytes: usize) -> Result<GpuBuffer> {
-        GpuBuffer::new(&self.device, &self.timeline, bytes)
+        self.rows_buffer(bytes, bytes, 1)
+    }
+
+    /// [`Self::buffer`] for rows that end before the next one starts.
+    pub(crate) fn rows_buffer(
+        &self,
+        row_bytes: usize,
+        pitch: usize,
+        rows: usize,
+    ) -> Result<GpuBuffer> {
+        let buffer = GpuBuffer::new(&self.device, &self.timeline, pitch * rows)?;
+        if self.device.pool.is_exact {
+            // Kernels read the whole word that holds a row's last byte, and ignore the rest of it.
+            let (block, end) = (buffer.block(), pitch * rows);
+            for (offset, bytes, rows) in
+                [(row_bytes, pitch - row_bytes, rows), (end, block.bytes - end, 1)]
+            {
+                let junk = vec![0xA5_u8; bytes * rows];
+                let gaps = Binding { block, offset, pitch: pitch.max(bytes) };
+                self.upload_rows(HostView::from_pixels(&junk, (bytes, rows))?.into_dyn(), gaps)?;
+            }
+        }
+        Ok(buffer)
     }
 
     /// Queues `work`, after whatever other streams do to the memory that it reads and writes.
@@ -85,8 +107,8 @@ fn pinned_rows(mat: &RawMat) -> PinnedRows<'_> {
 }
 
 impl BackendStream for GpuStream {
-    fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>> {
-        Ok(Box::new(self.buffer(bytes)?))
+    fn allocate(&self, layout: &Layout) -> Result<Box<dyn Buffer>> {
+        Ok(Box::new(self.rows_buffer(layout.row_bytes(), layout.pitch(), layout.height())?))
     }
 
     fn upload(&self, src: HostView<'_, Dyn>, dst: &mut RawMat) -> Result<()> {

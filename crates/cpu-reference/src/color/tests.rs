@@ -10,8 +10,7 @@ const SIZE: Size = Size::new(86, 12);
 
 fn noise(stream: &CpuStream, size: Size, pixel_type: PixelType) -> Mat {
     let layout = Layout::packed(size, pixel_type).unwrap();
-    let mut mat =
-        Mat::from_buffer(stream.allocate(layout.span_bytes()).unwrap(), 0, layout).unwrap();
+    let mut mat = Mat::from_buffer(stream.allocate(&layout).unwrap(), 0, layout).unwrap();
     RowsMut::<u8>::of(mat.raw_mut())
         .par_rows(1, |y, row| row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y)));
     mat

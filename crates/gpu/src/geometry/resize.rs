@@ -152,7 +152,7 @@ impl GpuStream {
 
     fn copy_with_pitch(&self, src: &RawMat, pitch: usize) -> Result<Mat> {
         let layout = Layout::new(src.size(), src.pixel_type(), pitch)?;
-        let mut copy = Mat::from_buffer(self.allocate(pitch * src.height())?, 0, layout)?;
+        let mut copy = Mat::from_buffer(self.allocate(&layout)?, 0, layout)?;
         self.copy(src, copy.raw_mut())?;
         Ok(copy)
     }
