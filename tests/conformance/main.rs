@@ -9,3 +9,4 @@ mod histogram;
 mod matrix;
 mod memory;
 mod stereo;
+mod stress;

@@ -1,7 +1,7 @@
 use std::env;
 use std::sync::LazyLock;
 
-use gpumat::{BackendKind, Device, Stream};
+use gpumat::{BackendKind, Device, DeviceClass, Stream};
 
 /// Opens device 0 of the backend that `GPUMAT_TEST_BACKEND` names, by default the CPU. A backend that
 /// is missing fails the test.
@@ -20,4 +20,14 @@ pub fn device() -> &'static Device {
 /// A new stream on the device under test.
 pub fn stream() -> Stream {
     device().stream().unwrap()
+}
+
+/// Queues enough copies that later work would overtake them, were it not ordered.
+pub fn keep_busy(stream: &Stream) {
+    let is_gpu = matches!(
+        stream.device().info().class,
+        DeviceClass::DiscreteGpu | DeviceClass::IntegratedGpu
+    );
+    let large = stream.zeros::<u8>(if is_gpu { (8192, 8192) } else { (1024, 512) }).unwrap();
+    (0..8).for_each(|_| drop(stream.copy(&large).unwrap()));
 }

@@ -1,8 +1,8 @@
 use std::fmt::{Debug, Display};
 
 use gpumat::{
-    AsHostViewMut, Element, HostMat, Mat, MatView, MatViewMut, PixelType, Rect, Result, Size,
-    Stream,
+    AsHostViewMut, Element, HostMat, HostView, Layout, Mat, MatView, MatViewMut, PixelType, Rect,
+    Result, Size, Stream,
 };
 
 use crate::noise_of_type;
@@ -17,11 +17,20 @@ pub struct Guarded<P> {
 impl<P: Element> Guarded<P> {
     /// An input with these pixels, `offset` pixels from its parent's left edge.
     pub fn holding(stream: &Stream, pixels: &HostMat<P>, offset: usize) -> Self {
-        let Size { width, height } = pixels.size();
-        let rect = Rect::new(offset, 1, width, height);
-        let mut before = noise_of_type((width + offset + 3, height + 2), pixels.pixel_type(), 0xA5);
-        paste(pixels, &mut before, rect);
+        let (before, rect) = framed(pixels, offset, 3);
         Self { parent: stream.upload(&before).unwrap(), before, rect }
+    }
+
+    /// [`Self::holding`] in a parent of odd width with no gaps, so that rows differ in alignment.
+    pub fn with_odd_pitch(stream: &Stream, pixels: &HostMat<P>, offset: usize) -> Self {
+        let (before, rect) = framed(pixels, offset, 3 + (offset + pixels.width()) % 2);
+        Self { parent: upload_packed(stream, &before), before, rect }
+    }
+
+    /// These pixels with no guards and no gaps, so that they fill their allocation.
+    pub fn packed(stream: &Stream, pixels: &HostMat<P>) -> Self {
+        let (before, rect) = (pixels.clone(), pixels.size().into());
+        Self { parent: upload_packed(stream, pixels), before, rect }
     }
 
     /// An output full of markers, so that a pixel that is not written shows.
@@ -48,6 +57,20 @@ impl<P: Element> Guarded<P> {
         assert_same(&after, &self.before, format_args!("the guards around {}", self.rect));
         pixels
     }
+}
+
+fn framed<P: Element>(pixels: &HostMat<P>, left: usize, right: usize) -> (HostMat<P>, Rect) {
+    let Size { width, height } = pixels.size();
+    let rect = Rect::new(left, 1, width, height);
+    let mut frame = noise_of_type((left + width + right, height + 2), pixels.pixel_type(), 0xA5);
+    paste(pixels, &mut frame, rect);
+    (frame, rect)
+}
+
+fn upload_packed<P: Element>(stream: &Stream, pixels: &HostMat<P>) -> Mat<P> {
+    let row = Layout::packed(Size::new(pixels.size().area(), 1), pixels.pixel_type()).unwrap();
+    let row = stream.upload(&HostView::<P>::from_bytes(pixels.bytes(), row).unwrap()).unwrap();
+    row.reshape(None, pixels.height()).unwrap().into_typed().unwrap()
 }
 
 fn paste<P: Element>(pixels: &HostMat<P>, into: &mut HostMat<P>, rect: Rect) {

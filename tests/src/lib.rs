@@ -10,7 +10,7 @@ mod own_process;
 mod random;
 
 pub use data::data_folder;
-pub use device::{device, open_device, stream};
+pub use device::{device, keep_busy, open_device, stream};
 pub use guarded::{Guarded, assert_refused, assert_same};
 pub use own_process::in_own_process;
 pub use random::{AWKWARD_SIZES, check_property, noise, noise_of_type, widths_and_offsets};

@@ -27,7 +27,7 @@ fn own_params(stream: &Stream) -> DftParams {
 
 /// The engines to sweep through many sizes. On CUDA that needs cuFFT. clFFT compiles kernels for each
 /// plan, so it has a shorter test of its own.
-fn engines(stream: &Stream) -> Vec<DftEngine> {
+pub fn engines(stream: &Stream) -> Vec<DftEngine> {
     let is_cuda = stream.device().info().backend == BackendKind::Cuda;
     [own_engine(stream)].into_iter().chain(is_cuda.then_some(DftEngine::CuFft)).collect()
 }

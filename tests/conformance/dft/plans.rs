@@ -49,16 +49,35 @@ fn the_vendors_library_is_the_default_where_it_takes_the_size() {
     }
 }
 
-/// Set `GPUMAT_TEST_BACKEND=opencl`.
-#[test]
+/// It is split into tests that can run at once, with `GPUMAT_TEST_BACKEND=opencl`.
 #[cfg(feature = "clfft")]
-#[ignore = "clFFT compiles kernels for each of some 500 plans"]
-fn clfft_on_every_short_length_that_it_takes() {
-    let stream = stream();
-    let lengths = (2..=256).filter(|&length| (30_030_u128.pow(8)).is_multiple_of(length as u128));
-    for (length, kind) in lengths.flat_map(|length| KINDS.map(|kind| (length, kind))) {
-        let case = Case::new(kind, (length, 6), length % 2 == 0);
-        case.check_on(&stream, &[DftEngine::ClFft], &case.noise());
+mod clfft_on_every_short_length_that_it_takes {
+    use super::*;
+
+    macro_rules! parts {
+        ($($name:ident: $lengths:expr,)*) => {$(
+            #[test]
+            #[ignore = "clFFT compiles kernels for each of some 500 plans"]
+            fn $name() {
+                let stream = stream();
+                let lengths = $lengths.filter(|&it| 30_030_u128.pow(8).is_multiple_of(it as u128));
+                for (length, kind) in lengths.flat_map(|length| KINDS.map(|kind| (length, kind))) {
+                    let case = Case::new(kind, (length, 6), length % 2 == 0);
+                    case.check_on(&stream, &[DftEngine::ClFft], &case.noise());
+                }
+            }
+        )*};
+    }
+
+    parts! {
+        from_2: 2..16,
+        from_16: 16..34,
+        from_34: 34..56,
+        from_56: 56..84,
+        from_84: 84..118,
+        from_118: 118..156,
+        from_156: 156..200,
+        from_200: 200..257,
     }
 }
 

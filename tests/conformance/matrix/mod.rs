@@ -1,7 +1,6 @@
 mod channels;
 mod convert;
 mod fill;
-mod huge;
 mod lut;
 mod rearrange;
 

@@ -1,17 +1,7 @@
 use std::time::{Duration, Instant};
 
 use gpumat::{DeviceClass, HostMat, Mat, Stream};
-use gpumat_tests::{assert_same, device, noise, open_device, stream};
-
-/// Queues enough copies that later work would overtake them, were it not ordered.
-fn keep_busy(stream: &Stream) {
-    let is_gpu = matches!(
-        stream.device().info().class,
-        DeviceClass::DiscreteGpu | DeviceClass::IntegratedGpu
-    );
-    let large = stream.zeros::<u8>(if is_gpu { (8192, 8192) } else { (1024, 512) }).unwrap();
-    (0..8).for_each(|_| drop(stream.copy(&large).unwrap()));
-}
+use gpumat_tests::{assert_same, device, keep_busy, noise, open_device, stream};
 
 fn constant(stream: &Stream, value: u8) -> Mat<u8> {
     stream.upload(&HostMat::from_fn((300, 200), |_, _| value).unwrap()).unwrap()

@@ -2,6 +2,7 @@ mod belief;
 mod bilateral;
 mod bm;
 mod dense;
+mod every_matcher;
 mod export;
 mod inputs;
 mod pipeline;

@@ -1,0 +1,106 @@
+//! Memory stays level through long runs. Each test measures its whole process, so it needs its own.
+
+use gpumat::demo::Scene;
+use gpumat::stereo::{PipelineParams, StereoPipeline};
+use gpumat::{Device, Size};
+use gpumat_tests::{assert_same, noise, open_device};
+use sysinfo::{ProcessesToUpdate, System, get_current_pid};
+
+use super::operation::variant;
+use super::{TABLE, one_at_a_time};
+
+const FRAMES: usize = 10_000;
+/// The allocators of the system and the driver settle by this much. A leak of 420 bytes a frame is more.
+const HOST_SLACK: u64 = 4 << 20;
+
+#[derive(Clone, Copy, Debug)]
+struct Held {
+    host: u64,
+    used: u64,
+    pooled: u64,
+}
+
+impl Held {
+    fn now(device: &Device) -> Self {
+        let (process, mut system) = (get_current_pid().unwrap(), System::new());
+        system.refresh_processes(ProcessesToUpdate::Some(&[process]), false);
+        let (host, memory) = (system.process(process).unwrap().memory(), device.memory().unwrap());
+        Self { host, used: memory.used, pooled: memory.pooled }
+    }
+}
+
+/// `device_slack` is for the caches of tables, plans and spare memory, which are bounded.
+fn check_level(device: &Device, frames: usize, device_slack: u64, mut frame: impl FnMut(usize)) {
+    (0..100).for_each(&mut frame);
+    let early = Held::now(device);
+    (100..frames).for_each(frame);
+    let late = Held::now(device);
+    println!("{early:?} became {late:?}");
+    assert!(late.used + late.pooled <= early.used + early.pooled + device_slack);
+    assert!(late.host <= early.host + HOST_SLACK + device_slack);
+}
+
+/// The operations take turns, a frame each, and keep their matchers and plans.
+fn check_operations(sizes: &[Size], device_slack: u64) {
+    let (_turn, device) = (one_at_a_time(), open_device());
+    let stream = device.stream().unwrap();
+    let mut operations: Vec<_> = TABLE.iter().map(|(_, entry)| variant(*entry, 0)).collect();
+    let mut run = |index: usize, size: Size, is_judged: bool| {
+        let operation = &mut operations[index % TABLE.len()];
+        let operands = operation.random_operands(size, index);
+        let outputs = operation.start(&stream, &operands).unwrap();
+        if is_judged {
+            let expected = variant(TABLE[index % TABLE.len()].1, 0).expected(&operands);
+            operation.finish(&stream, &outputs, &expected, TABLE[index % TABLE.len()].0);
+        } else {
+            stream.download(&outputs[0]).unwrap();
+        }
+    };
+    // Compiling kernels and running oracles take memory once.
+    for &size in sizes.iter().rev().step_by(sizes.len().div_ceil(8)) {
+        (0..TABLE.len()).for_each(|index| run(index, size, true));
+    }
+    check_level(&device, FRAMES, device_slack, |frame| {
+        run(frame, sizes[frame % sizes.len()], frame + TABLE.len() >= FRAMES);
+    });
+}
+
+#[test]
+#[ignore = "it is slow, and needs a process of its own"]
+fn frames_of_one_size() {
+    check_operations(&[Size::new(68, 45)], 64 << 10);
+}
+
+#[test]
+#[ignore = "it is slow, and needs a process of its own"]
+fn frames_of_changing_sizes() {
+    let sizes: Vec<_> = (0..1009).map(|index| Size::new(8 + index % 61, 8 + index % 37)).collect();
+    check_operations(&sizes, 4 << 20);
+}
+
+#[test]
+#[ignore = "it is slow, and needs a process of its own"]
+fn frames_through_a_pipeline() {
+    let (_turn, device, scene) = (one_at_a_time(), open_device(), Scene::render((96, 54)).unwrap());
+    let mut pipeline =
+        StereoPipeline::new(&device, scene.calibration(), PipelineParams::default()).unwrap();
+    let mut process = || pipeline.process(&scene.left, &scene.right).unwrap();
+    let first = process().download_depth().unwrap();
+    check_level(&device, FRAMES, 1 << 20, |index| {
+        let frame = process();
+        if index % 10 == 9 {
+            assert_same(&frame.download_depth().unwrap(), &first, index);
+        }
+    });
+}
+
+#[test]
+#[ignore = "it is slow, and needs a process of its own"]
+fn calls_with_no_wait() {
+    let (_turn, device, pixels) = (one_at_a_time(), open_device(), noise::<u8>((16, 2), 1));
+    let stream = device.stream().unwrap();
+    let mut mat = stream.upload(&pixels).unwrap();
+    // The driver's queue is full well before the first measurement.
+    check_level(&device, 1100, 0, |_| (0..100).for_each(|_| mat = stream.transpose(&mat).unwrap()));
+    assert_same(&stream.download(&mat).unwrap(), &pixels, "the last result");
+}
