@@ -2,6 +2,7 @@
 
 mod kernels;
 mod package;
+mod stress;
 
 use std::path::Path;
 
@@ -14,6 +15,8 @@ enum Task {
     Kernels(kernels::Options),
     /// Check that the packages and a git URL work outside this checkout
     Package,
+    /// Run the tests that are too large for `cargo test`, and the sanitizers
+    Stress(stress::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -21,5 +24,6 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Kernels(options) => kernels::run(&root, &options),
         Task::Package => package::run(&root),
+        Task::Stress(options) => stress::run(&root, &options),
     }
 }
