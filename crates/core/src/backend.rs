@@ -22,12 +22,6 @@ use crate::{
     DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, Layout, MemoryInfo, RawMat, Result, Size,
 };
 
-/// Whether `GPUMAT_EXACT_MEMORY` is set. Backends then neither reuse memory nor round it up, so that
-/// a sanitizer sees each access outside an allocation, and each read of what was never written.
-pub fn is_memory_exact() -> bool {
-    std::env::var_os("GPUMAT_EXACT_MEMORY").is_some()
-}
-
 /// An open device.
 pub trait Backend: Any + Send + Sync {
     /// Its description. The allocation's address is the device's identity.

@@ -20,6 +20,7 @@ mod host;
 mod layout;
 mod mat;
 mod pixel;
+mod pool;
 mod shape;
 
 pub use border::Border;
@@ -32,4 +33,5 @@ pub use layout::{Layout, MAX_ROW_BYTES, MAX_ROWS};
 pub use mat::{AsMat, AsMatMut, Mat, MatRef, MatView, MatViewMut, RawMat};
 pub use num_complex::Complex;
 pub use pixel::{Depth, Dyn, Element, Pixel, PixelType, Scalar};
+pub use pool::BlockPool;
 pub use shape::{Margins, Rect, Size};

@@ -3,10 +3,10 @@
 
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use gpumat_core::backend::{Buffer, is_memory_exact};
-use gpumat_core::{DeviceInfo, Error, RawMat, Result};
+use gpumat_core::backend::Buffer;
+use gpumat_core::{BlockPool, DeviceInfo, Error, RawMat, Result};
 use sysinfo::{MemoryRefreshKind, System};
 
 const ALIGNMENT: usize = 64;
@@ -76,57 +76,33 @@ impl Drop for Block {
     }
 }
 
-#[derive(Default)]
-struct Blocks {
-    /// The oldest first.
-    spare: Vec<Block>,
-    spare_bytes: usize,
-    used_bytes: usize,
-}
-
 pub(crate) struct Pool {
     device: Arc<DeviceInfo>,
-    blocks: Mutex<Blocks>,
-    is_exact: bool,
+    blocks: BlockPool<Block>,
 }
 
 impl Pool {
     pub(crate) fn new(device: Arc<DeviceInfo>) -> Self {
-        Self { device, blocks: Mutex::default(), is_exact: is_memory_exact() }
+        let blocks = BlockPool::new(MAX_POOLED_BYTES, MAX_POOLED_BLOCKS, device.total_memory);
+        Self { device, blocks }
     }
 
     pub(crate) fn device(&self) -> &Arc<DeviceInfo> {
         &self.device
     }
 
-    fn blocks(&self) -> MutexGuard<'_, Blocks> {
-        self.blocks.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(crate) fn used_and_pooled(&self) -> (u64, u64) {
-        let blocks = self.blocks();
-        (blocks.used_bytes as u64, blocks.spare_bytes as u64)
+        self.blocks.used_and_pooled()
     }
 
     pub(crate) fn release(&self) {
-        let mut blocks = self.blocks();
-        blocks.spare.clear();
-        blocks.spare_bytes = 0;
+        self.blocks.release();
     }
 
     pub(crate) fn allocate(self: &Arc<Self>, bytes: usize) -> Result<CpuBuffer> {
-        let attempt = || {
-            let (used, pooled) = self.used_and_pooled();
-            let total = self.device.total_memory.unwrap_or(u64::MAX);
-            let fits = bytes as u64 <= total.saturating_sub(used + pooled);
-            fits.then(|| Block::new(bytes, self.is_exact)).flatten()
-        };
-        let block = self.take_spare(bytes).or_else(attempt).or_else(|| {
-            self.release();
-            attempt()
-        });
+        let allocate = || Ok(Block::new(bytes, self.blocks.is_exact()));
+        let block = self.blocks.take(bytes, |_| true, allocate)?;
         let block = block.ok_or_else(|| Error::out_of_host_memory(bytes))?;
-        self.blocks().used_bytes += block.capacity;
         let start = block.start.as_ptr();
         let start = start.wrapping_add(start.align_offset(ALIGNMENT));
         Ok(CpuBuffer { start, bytes, block: Some(block), pool: self.clone() })
@@ -146,28 +122,6 @@ impl Pool {
             CpuBuffer { start, bytes: isize::MAX as usize, block: None, pool: self.clone() },
             offset,
         ))
-    }
-
-    fn take_spare(&self, bytes: usize) -> Option<Block> {
-        let mut blocks = self.blocks();
-        let fitting = bytes..=bytes.saturating_add(bytes / 4);
-        let index = blocks.spare.iter().rposition(|block| fitting.contains(&block.capacity))?;
-        let block = blocks.spare.remove(index);
-        blocks.spare_bytes -= block.capacity;
-        Some(block)
-    }
-
-    fn give_back(&self, block: Block) {
-        let mut blocks = self.blocks();
-        blocks.used_bytes -= block.capacity;
-        if self.is_exact || block.capacity > MAX_POOLED_BYTES {
-            return;
-        }
-        blocks.spare_bytes += block.capacity;
-        blocks.spare.push(block);
-        while blocks.spare_bytes > MAX_POOLED_BYTES || blocks.spare.len() > MAX_POOLED_BLOCKS {
-            blocks.spare_bytes -= blocks.spare.remove(0).capacity;
-        }
     }
 }
 
@@ -210,7 +164,8 @@ impl Buffer for CpuBuffer {
 impl Drop for CpuBuffer {
     fn drop(&mut self) {
         if let Some(block) = self.block.take() {
-            self.pool.give_back(block);
+            let bytes = block.capacity;
+            self.pool.blocks.give_back(block, bytes);
         }
     }
 }

@@ -3,14 +3,14 @@ use std::sync::{Arc, OnceLock};
 use gpumat_core::backend::{Backend, BackendStream, Buffer};
 use gpumat_core::interop::Erased;
 use gpumat_core::stereo::Matching;
-use gpumat_core::{DeviceInfo, HostMemory, MemoryInfo, RawMat, Result, Size};
+use gpumat_core::{BlockPool, DeviceInfo, HostMemory, MemoryInfo, RawMat, Result, Size};
 use gpumat_kernels::Module;
 use parking_lot::Mutex;
 
 use crate::driver::{Driver, Foreign, Handle, Limits};
 use crate::host_memory;
 use crate::launch::bind;
-use crate::pool::{Block, GpuBuffer, Pool};
+use crate::pool::{Block, GpuBuffer, new_pool};
 use crate::staging::Staging;
 use crate::stream::GpuStream;
 
@@ -18,7 +18,7 @@ use crate::stream::GpuStream;
 pub struct GpuBackend {
     pub(crate) info: Arc<DeviceInfo>,
     pub(crate) limits: Limits,
-    pub(crate) pool: Pool,
+    pub(crate) pool: BlockPool<Block>,
     pub(crate) staging: Staging,
     /// A thread holds the lock while it compiles, so that others wait for it and do not repeat it.
     modules: Box<[(OnceLock<Handle>, Mutex<()>)]>,
@@ -30,7 +30,7 @@ impl GpuBackend {
     pub fn new(driver: Box<dyn Driver>, info: DeviceInfo) -> Self {
         Self {
             limits: driver.limits(),
-            pool: Pool::new(info.total_memory),
+            pool: new_pool(info.total_memory),
             staging: Staging::default(),
             info: Arc::new(info),
             modules: (0..Module::COUNT).map(|_| Default::default()).collect(),

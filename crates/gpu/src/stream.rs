@@ -36,7 +36,7 @@ impl GpuStream {
         rows: usize,
     ) -> Result<GpuBuffer> {
         let buffer = GpuBuffer::new(&self.device, &self.timeline, pitch * rows)?;
-        if self.device.pool.is_exact {
+        if self.device.pool.is_exact() {
             // Kernels read the whole word that holds a row's last byte, and ignore the rest of it.
             let (block, end) = (buffer.block(), pitch * rows);
             for (offset, bytes, rows) in
