@@ -79,6 +79,49 @@ impl<'a> Check<'a> {
         Err(self.wrong_type(argument, mat.pixel_type(), expected))
     }
 
+    /// [`Self::typed`], and it must have this size.
+    pub fn shaped(
+        self,
+        argument: &'static str,
+        mat: &RawMat,
+        size: Size,
+        depths: &[Depth],
+        channels: &[usize],
+    ) -> Result<()> {
+        self.typed(argument, mat, depths, channels)?;
+        self.size(argument, mat.size(), size)
+    }
+
+    /// `dst` must be able to take the pixels of `src` one for one.
+    #[inline]
+    pub fn alike(self, src: &RawMat, dst: &RawMat) -> Result<()> {
+        self.on_device("src", src)?;
+        self.exactly("dst", dst, src.size(), src.pixel_type())
+    }
+
+    /// A mask must be one channel of u8, of this size.
+    #[inline]
+    pub fn mask(self, mask: &RawMat, size: Size) -> Result<()> {
+        self.exactly("mask", mask, size, PixelType::single(Depth::U8))
+    }
+
+    /// A stereo pair must be grey, RGB or RGBA images of one size and type, and not empty.
+    pub fn pair(self, left: &RawMat, right: &RawMat, depths: &[Depth]) -> Result<()> {
+        self.typed("left", left, depths, &[1, 3, 4])?;
+        self.not_empty("left", left.size())?;
+        self.exactly("right", right, left.size(), left.pixel_type())
+    }
+
+    /// A sensor must fill from 8 to 16 bits.
+    pub fn significant_bits(self, bits: u32) -> Result<()> {
+        self.within("significant_bits", bits, 8..=16)
+    }
+
+    /// A number must be above 0, which NaN is not.
+    pub fn positive(self, argument: &'static str, value: f32) -> Result<()> {
+        if value > 0.0 { Ok(()) } else { Err(self.invalid(argument, value, "above 0")) }
+    }
+
     /// A matrix must be on this device, with exactly this size and type.
     #[inline]
     pub fn exactly(

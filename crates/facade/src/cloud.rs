@@ -70,13 +70,10 @@ impl Stream {
     ) -> Result<()> {
         let check = self.check("compact_points");
         check.typed("points", points.raw(), &[Depth::F32], &[3])?;
-        check.typed("colors", colors.raw(), &[Depth::U8], &[1, 3, 4])?;
-        check.size("colors", colors.size(), points.size())?;
+        check.shaped("colors", colors.raw(), points.size(), &[Depth::U8], &[1, 3, 4])?;
         check.on_device("dst", dst.points.raw())?;
         check.within("the pixel count", points.size().area(), 1..=dst.points.width())?;
-        if max_depth.is_nan() || max_depth <= 0.0 {
-            return Err(check.invalid("max_depth", max_depth, "above 0"));
-        }
+        check.positive("max_depth", max_depth)?;
         let (packed, count) = (dst.points.raw_mut(), dst.count.raw_mut());
         self.ops.compact_points(points.raw(), colors.raw(), max_depth.min(f32::MAX), packed, count)
     }

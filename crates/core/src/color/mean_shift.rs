@@ -42,6 +42,6 @@ impl MeanShiftParams {
             }
         }
         check.typed("src", src, &[Depth::U8], &[3, 4])?;
-        check.exactly("dst", dst, src.size(), src.pixel_type())
+        check.alike(src, dst)
     }
 }

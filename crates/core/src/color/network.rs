@@ -146,6 +146,5 @@ pub fn check_network_input(
             return Err(check.invalid("regions", found, expected));
         }
     }
-    check.typed("dst", dst, &[Depth::F32, Depth::F16], &[1])?;
-    check.size("dst", dst.size(), input.tensor_size(regions.len()))
+    check.shaped("dst", dst, input.tensor_size(regions.len()), &[Depth::F32, Depth::F16], &[1])
 }

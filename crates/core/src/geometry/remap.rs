@@ -1,5 +1,6 @@
 use super::{FixedWarp, check_images, cubic_weights, fixed_weights, weight_bits};
-use crate::{Border, Check, Depth, Element, MatRef, Pixel, RawMat, Result, Scalar, Size};
+use crate::matrix::encode_border;
+use crate::{Border, Check, Depth, Element, MatRef, Pixel, RawMat, Result, Size};
 
 /// The fraction bits of a coordinate in an image of integers.
 pub const COORDINATE_BITS: u32 = 11;
@@ -51,12 +52,8 @@ impl RemapParams {
     #[doc(hidden)]
     pub fn border_pixel(&self, depth: Depth) -> [u8; 16] {
         let mut pixel = [0; 16];
-        for (channel, bytes) in pixel.chunks_exact_mut(depth.bytes()).take(4).enumerate() {
-            let value = self.border.value(channel);
-            crate::with_scalar!(depth, S => {
-                bytes.copy_from_slice(bytemuck::bytes_of(&S::saturate(value)));
-            });
-        }
+        let bytes = encode_border(&self.border, <[u8; 4]>::TYPE.with_depth(depth));
+        pixel.iter_mut().zip(bytes).for_each(|(place, byte)| *place = byte);
         pixel
     }
 }

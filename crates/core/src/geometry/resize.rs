@@ -56,13 +56,7 @@ pub struct Axis {
 
 impl Axis {
     fn new(inputs: usize, outputs: usize, params: ResizeParams, depth: Depth) -> Self {
-        let (mut common, mut rest) = (1, 0);
-        if params.filter == ResizeFilter::Area {
-            (common, rest) = (inputs, outputs);
-        }
-        while rest != 0 {
-            (common, rest) = (rest, common % rest);
-        }
+        let common = if params.filter == ResizeFilter::Area { gcd(inputs, outputs) } else { 1 };
         Self { inputs, outputs, params, depth, ratio: (inputs / common, outputs / common) }
     }
 

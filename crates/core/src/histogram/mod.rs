@@ -107,7 +107,7 @@ pub fn check_histogram(
         let expected = format_args!("at most {} pixels, which is what a bin can count", i32::MAX);
         return Err(check.invalid("image", size, expected));
     }
-    mask.map_or(Ok(()), |mask| check.exactly("mask", mask, size, u8::TYPE))
+    mask.map_or(Ok(()), |mask| check.mask(mask, size))
 }
 
 /// Checks the arguments of [`HistogramOps::back_project`].

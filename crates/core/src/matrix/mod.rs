@@ -6,7 +6,7 @@ mod value;
 pub use convert::{Conversion, limits_of};
 pub use value::{PixelBytes, PixelValue, encode_border, encode_pixel};
 
-use crate::{Border, Check, Depth, Margins, PixelType, RawMat, Result, Size};
+use crate::{Border, Margins, RawMat, Result};
 
 /// The entries of a lookup table, one for each value of u8.
 pub const LUT_ENTRIES: usize = 256;
@@ -68,39 +68,4 @@ pub trait MatrixOps {
 
     /// Puts `src`, which is not empty, inside margins that `border` fills.
     fn pad(&self, src: &RawMat, by: Margins, border: &Border, dst: &mut RawMat) -> Result<()>;
-}
-
-/// Checks that `dst` can take the pixels of `src` one for one.
-#[inline]
-pub fn check_alike(check: Check<'_>, src: &RawMat, dst: &RawMat) -> Result<()> {
-    check.on_device("src", src)?;
-    check.exactly("dst", dst, src.size(), src.pixel_type())
-}
-
-/// Checks a mask for a matrix of this size.
-#[inline]
-pub fn check_mask(check: Check<'_>, mask: &RawMat, size: Size) -> Result<()> {
-    check.exactly("mask", mask, size, PixelType::single(Depth::U8))
-}
-
-/// Checks that there is a plane for each channel of `whole`, of its size and depth.
-pub fn check_planes<'a>(
-    check: Check<'_>,
-    planes: impl ExactSizeIterator<Item = &'a RawMat>,
-    whole: &RawMat,
-) -> Result<()> {
-    if planes.len() != whole.channels() {
-        let expected = format_args!("{}, one for each channel", whole.channels());
-        return Err(check.invalid("the number of planes", planes.len(), expected));
-    }
-    let plane_type = PixelType::single(whole.depth());
-    planes.into_iter().try_for_each(|it| check.exactly("a plane", it, whole.size(), plane_type))
-}
-
-/// The size of a matrix with margins around it.
-pub fn padded_size(check: Check<'_>, size: Size, by: Margins) -> Result<Size> {
-    let width = size.width.checked_add(by.left).and_then(|sum| sum.checked_add(by.right));
-    let height = size.height.checked_add(by.top).and_then(|sum| sum.checked_add(by.bottom));
-    let too_large = || check.invalid("margins", by, "within a matrix's limits");
-    width.zip(height).map(Size::from).ok_or_else(too_large)
 }

@@ -1,5 +1,5 @@
 use super::DisparityScale;
-use crate::{Check, Depth, Margins, RawMat, Rect, Result, Size};
+use crate::{Check, Margins, Rect, Result, Size};
 
 /// What block matching does to both images before it compares them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -100,14 +100,6 @@ impl BmParams {
         self.prefilter.cap().map_or(Ok(()), |cap| check.within("cap", cap, 1..=127))?;
         check.within("texture_threshold", self.texture_threshold, 0.0..=1e6)?;
         DisparityScale::new(self.min_disparity, self.disparities, 1)
-    }
-
-    /// Checks a grey or colour pair.
-    #[doc(hidden)]
-    pub fn check_pair(check: Check<'_>, left: &RawMat, right: &RawMat) -> Result<()> {
-        check.typed("left", left, &[Depth::U8], &[1, 3, 4])?;
-        check.not_empty("left", left.size())?;
-        check.exactly("right", right, left.size(), left.pixel_type())
     }
 
     /// The least sum of slopes that a valid pixel's window has.

@@ -20,7 +20,7 @@ pub use disparity::{Disparity, DisparityScale, INVALID_DISPARITY};
 pub use export::DisparityExport;
 pub use fault::PairFault;
 pub use palette::{ColorMap, Palette};
-pub use refine::{MedianParams, SpeckleParams, check_weighted_median};
+pub use refine::{MedianParams, SpeckleParams};
 pub use reproject::Reprojection;
 pub use sgm::{SgmParams, SgmPaths};
 

@@ -1,5 +1,5 @@
 use super::DisparityScale;
-use crate::{Check, Depth, RawMat, Result};
+use crate::{Check, Result};
 
 /// The parameters of the speckle filter, which removes small islands of disparity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,18 +23,6 @@ impl SpeckleParams {
     pub fn check(&self, check: Check<'_>, scale: DisparityScale) -> Result<u32> {
         check.within("max_difference", self.max_difference, 0.0..=65535.0)?;
         Ok((self.max_difference * f64::from(scale.unit())).min(65535.0) as u32)
-    }
-
-    /// Checks the map to filter.
-    #[doc(hidden)]
-    pub fn check_map(
-        check: Check<'_>,
-        argument: &'static str,
-        map: &RawMat,
-        depths: &[Depth],
-    ) -> Result<()> {
-        check.typed(argument, map, depths, &[1])?;
-        check.within("the number of pixels", map.size().area(), 0..=u32::MAX as usize)
     }
 }
 
@@ -73,11 +61,4 @@ impl MedianParams {
             (127.0 * (-(distance as f64) / self.sigma).exp()).round_ties_even() as u8
         })
     }
-}
-
-/// Checks the inputs of [`super::StereoOps::weighted_median`].
-pub fn check_weighted_median(check: Check<'_>, src: &RawMat, guide: &RawMat) -> Result<()> {
-    check.typed("disparity", src, &[Depth::I16], &[1])?;
-    check.typed("guide", guide, &[Depth::U8], &[1, 3, 4])?;
-    check.size("guide", guide.size(), src.size())
 }

@@ -1,5 +1,5 @@
 use super::DisparityScale;
-use crate::{Check, Depth, RawMat, Result};
+use crate::{Check, Depth, Result};
 
 /// The directions along which semi-global matching smooths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -84,16 +84,8 @@ impl SgmParams {
             ));
         }
         check.within("uniqueness", self.uniqueness, 1..=100)?;
-        check.within("significant_bits", self.significant_bits, 8..=16)?;
+        check.significant_bits(self.significant_bits)?;
         DisparityScale::new(self.min_disparity, self.disparities, 16)
-    }
-
-    /// Checks a grey or colour pair.
-    #[doc(hidden)]
-    pub fn check_pair(check: Check<'_>, left: &RawMat, right: &RawMat) -> Result<()> {
-        check.typed("left", left, &[Depth::U8, Depth::U16], &[1, 3, 4])?;
-        check.not_empty("left", left.size())?;
-        check.exactly("right", right, left.size(), left.pixel_type())
     }
 
     /// How far values of this depth move right to leave their top 8 significant bits.

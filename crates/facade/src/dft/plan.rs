@@ -14,8 +14,7 @@ pub(super) fn check_floats(
     size: Size,
     channels: usize,
 ) -> Result<()> {
-    check.typed(argument, mat, &[Depth::F32], &[channels])?;
-    check.size(argument, mat.size(), size)
+    check.shaped(argument, mat, size, &[Depth::F32], &[channels])
 }
 
 /// The transform of `src` that `params` ask for.

@@ -1,5 +1,4 @@
-use gpumat_core::matrix::check_planes;
-use gpumat_core::{Element, Mat, MatRef, PixelType, Result};
+use gpumat_core::{Check, Element, Mat, MatRef, PixelType, RawMat, Result};
 use smallvec::SmallVec;
 
 use crate::Stream;
@@ -70,4 +69,18 @@ impl Stream {
             planes => self.ops.split(src, planes),
         }
     }
+}
+
+/// Checks that there is a plane for each channel of `whole`, of its size and depth.
+fn check_planes<'a>(
+    check: Check<'_>,
+    planes: impl ExactSizeIterator<Item = &'a RawMat>,
+    whole: &RawMat,
+) -> Result<()> {
+    if planes.len() != whole.channels() {
+        let expected = format_args!("{}, one for each channel", whole.channels());
+        return Err(check.invalid("the number of planes", planes.len(), expected));
+    }
+    let plane_type = PixelType::single(whole.depth());
+    planes.into_iter().try_for_each(|it| check.exactly("a plane", it, whole.size(), plane_type))
 }

@@ -50,8 +50,7 @@ impl Stream {
     ) -> Result<()> {
         let (check, src, dst) = (self.check("convert"), src.raw(), dst.raw_mut());
         check.on_device("src", src)?;
-        check.typed("dst", dst, &Depth::ALL, &[src.channels()])?;
-        check.size("dst", dst.size(), src.size())?;
+        check.shaped("dst", dst, src.size(), &Depth::ALL, &[src.channels()])?;
         match Conversion::new(check, [src.depth(), dst.depth()], scale, offset)? {
             Some(conversion) => self.ops.convert(src, conversion, dst),
             None => self.ops.copy(src, dst),

@@ -1,4 +1,4 @@
-use gpumat_core::matrix::{LUT_ENTRIES, check_alike};
+use gpumat_core::matrix::LUT_ENTRIES;
 use gpumat_core::{AsHostView, Depth, Element, Mat, MatRef, RawMat, Result, Size};
 
 use crate::Stream;
@@ -62,7 +62,7 @@ impl Stream {
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
         self.check_look_up("src", src.raw(), lut)?;
-        check_alike(self.check("look_up"), src.raw(), dst.raw())?;
+        self.check("look_up").alike(src.raw(), dst.raw())?;
         self.ops.look_up(Some(src.raw()), lut.tables.raw(), dst.raw_mut())
     }
 

@@ -4,7 +4,7 @@ mod lut;
 mod rearrange;
 mod shaped;
 
-use gpumat_core::matrix::{PixelValue, check_alike, check_mask, encode_pixel};
+use gpumat_core::matrix::{PixelValue, encode_pixel};
 use gpumat_core::{Element, Mat, MatRef, Pixel, PixelType, RawMat, Result, Size};
 
 pub use self::lut::Lut;
@@ -70,7 +70,7 @@ impl Stream {
     ) -> Result<()> {
         let check = self.check("fill");
         check.on_device("dst", dst)?;
-        mask.map_or(Ok(()), |mask| check_mask(check, mask, dst.size()))?;
+        mask.map_or(Ok(()), |mask| check.mask(mask, dst.size()))?;
         self.ops.fill(&encode_pixel(check, value, dst.pixel_type())?, mask, dst)
     }
 
@@ -85,7 +85,7 @@ impl Stream {
         src: &MatRef<impl Element>,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
-        check_alike(self.check("copy"), src.raw(), dst.raw())?;
+        self.check("copy").alike(src.raw(), dst.raw())?;
         self.ops.copy(src.raw(), dst.raw_mut())
     }
 
@@ -110,8 +110,8 @@ impl Stream {
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
         let check = self.check("copy");
-        check_alike(check, src.raw(), dst.raw())?;
-        check_mask(check, mask.raw(), src.size())?;
+        check.alike(src.raw(), dst.raw())?;
+        check.mask(mask.raw(), src.size())?;
         self.ops.copy_masked(src.raw(), mask.raw(), dst.raw_mut())
     }
 }

@@ -1,5 +1,5 @@
-use gpumat_core::matrix::{Flip, check_alike, encode_border, padded_size};
-use gpumat_core::{Border, Element, Margins, Mat, MatRef, Result};
+use gpumat_core::matrix::{Flip, encode_border};
+use gpumat_core::{Border, Check, Element, Margins, Mat, MatRef, Result, Size};
 
 use crate::Stream;
 
@@ -34,7 +34,7 @@ impl Stream {
         flip: Flip,
         dst: &mut MatRef<impl Element>,
     ) -> Result<()> {
-        check_alike(self.check("flip"), src.raw(), dst.raw())?;
+        self.check("flip").alike(src.raw(), dst.raw())?;
         self.ops.flip(src.raw(), flip, dst.raw_mut())
     }
 
@@ -72,4 +72,12 @@ impl Stream {
         check.not_empty("src", src.size())?;
         self.ops.pad(src, by, &border, dst)
     }
+}
+
+/// The size of a matrix with margins around it.
+fn padded_size(check: Check<'_>, size: Size, by: Margins) -> Result<Size> {
+    let width = size.width.checked_add(by.left).and_then(|sum| sum.checked_add(by.right));
+    let height = size.height.checked_add(by.top).and_then(|sum| sum.checked_add(by.bottom));
+    let too_large = || check.invalid("margins", by, "within a matrix's limits");
+    width.zip(height).map(Size::from).ok_or_else(too_large)
 }

@@ -95,7 +95,7 @@ impl StereoPipeline {
 
     /// Changes [`PipelineParams::significant_bits`] for the frames to come.
     pub fn set_significant_bits(&mut self, bits: u32) -> Result<()> {
-        self.stream.check("pipeline").within("significant_bits", bits, 8..=16)?;
+        self.stream.check("pipeline").significant_bits(bits)?;
         self.params.significant_bits = bits;
         Ok(())
     }

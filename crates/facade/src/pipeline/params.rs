@@ -51,14 +51,9 @@ impl PipelineParams {
     /// Checks those that do not depend on the matcher.
     pub fn check(&self, device: &Device) -> Result<()> {
         let check = device.check("pipeline");
-        check.within("significant_bits", self.significant_bits, 8..=16)?;
+        check.significant_bits(self.significant_bits)?;
         check.within("alpha", self.alpha.unwrap_or(0.0), 0.0..=1.0)?;
-        let is_positive = self.max_depth > 0.0;
-        if is_positive {
-            Ok(())
-        } else {
-            Err(check.invalid("max_depth", self.max_depth, "above 0"))
-        }
+        check.positive("max_depth", self.max_depth)
     }
 }
 

@@ -33,8 +33,7 @@ impl Stream {
         let (src, guide) = (disparity.steps().raw(), guide.raw());
         let rule = params.check(check, scale)?;
         check.on_device("disparity", src)?;
-        check.typed("guide", guide, &[Depth::U8], &[1, 3, 4])?;
-        check.size("guide", guide.size(), src.size())?;
+        check.shaped("guide", guide, src.size(), &[Depth::U8], &[1, 3, 4])?;
         check.exactly("dst", dst.steps().raw(), src.size(), src.pixel_type())?;
         check_output_scale(check, dst.scale(), scale)?;
 

@@ -49,10 +49,6 @@ impl Method for BmParams {
         Ok((Matching::Bm(self), Size::new(left + size.width + right, top + size.height + bottom)))
     }
 
-    fn check_images(check: Check<'_>, left: &MatRef, right: &MatRef) -> Result<()> {
-        Self::check_pair(check, left.raw(), right.raw())
-    }
-
     fn run(
         &self,
         stream: &Stream,

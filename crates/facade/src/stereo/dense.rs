@@ -28,7 +28,7 @@ impl DenseParams {
         let check = device.check("make_dense");
         self.speckles.check(check, scale)?;
         self.median.check(check)?;
-        check.within("significant_bits", self.significant_bits, 8..=16)
+        check.significant_bits(self.significant_bits)
     }
 }
 
@@ -74,8 +74,7 @@ impl Stream {
         let check = self.check("make_dense");
         params.check(self.device(), matched.scale())?;
         check.typed("matched", matched.steps().raw(), &[Depth::I16], &[1])?;
-        check.typed("left", left.raw(), &[Depth::U8, Depth::U16], &[1, 3, 4])?;
-        check.size("left", left.size(), matched.size())?;
+        check.shaped("left", left.raw(), matched.size(), &[Depth::U8, Depth::U16], &[1, 3, 4])?;
         check_output(check, dst, matched.size(), matched.scale())?;
         check.exactly("measured", measured.raw(), matched.size(), u8::TYPE)?;
 

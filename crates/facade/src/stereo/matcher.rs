@@ -2,7 +2,7 @@ use std::fmt::Debug;
 
 use gpumat_core::backend::Scratch;
 use gpumat_core::stereo::{Disparity, DisparityScale, Matching};
-use gpumat_core::{Check, Layout, MatRef, MatViewMut, Pixel, Result, Size};
+use gpumat_core::{Check, Depth, Layout, MatRef, MatViewMut, Pixel, Result, Size};
 
 use super::check_output;
 use crate::{Device, Stream};
@@ -45,6 +45,10 @@ pub trait StereoMatcher: Debug + Send + Sync {
 pub(super) trait Method {
     /// The operation that its errors name.
     const NAME: &'static str;
+    /// The depths of the images that it takes.
+    const DEPTHS: &'static [Depth] = &[Depth::U8];
+    /// The least width and height of a pair.
+    const LEAST_SIDE: usize = 0;
 
     /// Checks the parameters, and gives the scale of their maps.
     fn checked_scale(&self, check: Check<'_>) -> Result<DisparityScale>;
@@ -52,7 +56,13 @@ pub(super) trait Method {
     /// What a backend is asked to match for a pair of this size, and the size that it then sees.
     fn matching(&self, check: Check<'_>, size: Size) -> Result<(Matching<'_>, Size)>;
 
-    fn check_images(check: Check<'_>, left: &MatRef, right: &MatRef) -> Result<()>;
+    fn check_size(check: Check<'_>, argument: &'static str, size: Size) -> Result<Size> {
+        if size.width.min(size.height) < Self::LEAST_SIDE {
+            let expected = format_args!("at least {0}x{0}", Self::LEAST_SIDE);
+            return Err(check.invalid(argument, size, expected));
+        }
+        Ok(Layout::packed(size, i16::TYPE)?.size())
+    }
 
     /// Matches a checked pair into a checked map.
     fn run(
@@ -80,8 +90,8 @@ impl<M: Method> State<M> {
     }
 
     pub(super) fn scratch_bytes(&self, size: Size) -> Result<u64> {
-        let size = Layout::packed(size, i16::TYPE)?.size();
-        let (matching, size) = self.params.matching(self.device.check(M::NAME), size)?;
+        let check = self.device.check(M::NAME);
+        let (matching, size) = self.params.matching(check, M::check_size(check, "size", size)?)?;
         Ok(self.device.backend.scratch_bytes(matching, size))
     }
 
@@ -98,7 +108,8 @@ impl<M: Method> State<M> {
         dst: &mut Disparity<MatViewMut<'_>>,
     ) -> Result<()> {
         let check = self.check(stream)?;
-        M::check_images(check, left, right)?;
+        M::check_size(check, "left", left.size())?;
+        check.pair(left.raw(), right.raw(), M::DEPTHS)?;
         check_output(check, dst, left.size(), self.scale)?;
         self.params.run(stream, [left, right], dst.steps_mut(), &mut self.scratch)
     }

@@ -1,8 +1,7 @@
 use gpumat_core::stereo::{
     Disparity, DisparityScale, INVALID_DISPARITY, MedianParams, SpeckleParams,
-    check_weighted_median,
 };
-use gpumat_core::{AsMat, AsMatMut, Depth, Element, MatRef, RawMat, Result};
+use gpumat_core::{AsMat, AsMatMut, Check, Depth, Element, MatRef, RawMat, Result};
 
 use super::check_output;
 use crate::Stream;
@@ -19,7 +18,7 @@ impl Stream {
         let check = self.check("filter_speckles");
         let max_step = params.check(check, disparity.scale())?;
         let map = disparity.steps_mut().raw_mut();
-        SpeckleParams::check_map(check, "disparity", map, &[Depth::I16])?;
+        check_speckled(check, "disparity", map, &[Depth::I16])?;
         self.ops.filter_speckles(map, INVALID_DISPARITY, params.max_size, max_step)
     }
 
@@ -33,7 +32,7 @@ impl Stream {
     ) -> Result<()> {
         let check = self.check("filter_speckles");
         let max_step = params.check(check, DisparityScale::new(0, 1, 1)?)?;
-        SpeckleParams::check_map(check, "image", image.raw(), &[Depth::U8, Depth::I16])?;
+        check_speckled(check, "image", image.raw(), &[Depth::U8, Depth::I16])?;
         let values = if image.depth() == Depth::U8 { 0..=255 } else { -32768..=32767 };
         check.within("new_value", new_value, values)?;
         let filter = |map: &mut RawMat| {
@@ -78,8 +77,20 @@ impl Stream {
         let (check, src) = (self.check("weighted_median"), disparity.steps().raw());
         let guide = guide.raw();
         params.check(check)?;
-        check_weighted_median(check, src, guide)?;
+        check.typed("disparity", src, &[Depth::I16], &[1])?;
+        check.shaped("guide", guide, src.size(), &[Depth::U8], &[1, 3, 4])?;
         check_output(check, dst, src.size(), disparity.scale())?;
         self.ops.weighted_median(params, src, guide, dst.steps_mut().raw_mut())
     }
+}
+
+/// The filter numbers the pixels in 32 bits.
+fn check_speckled(
+    check: Check<'_>,
+    argument: &'static str,
+    map: &RawMat,
+    depths: &[Depth],
+) -> Result<()> {
+    check.typed(argument, map, depths, &[1])?;
+    check.within("the number of pixels", map.size().area(), 0..=u32::MAX as usize)
 }

@@ -78,8 +78,7 @@ impl Stream {
     ) -> Result<()> {
         let (check, src) = (self.check(operation), disparity.steps().raw());
         check.on_device("disparity", src)?;
-        check.typed("dst", dst, &[Depth::F32], channels)?;
-        check.size("dst", dst.size(), src.size())?;
+        check.shaped("dst", dst, src.size(), &[Depth::F32], channels)?;
         self.ops.reproject(src, &Reprojection::new(check, q, disparity.scale())?, dst)
     }
 }

@@ -1,6 +1,6 @@
 use gpumat_core::backend::Scratch;
 use gpumat_core::stereo::{DisparityScale, Matching, SgmParams};
-use gpumat_core::{Check, MatRef, Result, Size};
+use gpumat_core::{Check, Depth, MatRef, Result, Size};
 
 use super::in_grey;
 use super::matcher::{Method, matcher};
@@ -16,6 +16,7 @@ matcher! {
 
 impl Method for SgmParams {
     const NAME: &'static str = "sgm";
+    const DEPTHS: &'static [Depth] = &[Depth::U8, Depth::U16];
 
     fn checked_scale(&self, check: Check<'_>) -> Result<DisparityScale> {
         self.check(check)
@@ -23,10 +24,6 @@ impl Method for SgmParams {
 
     fn matching(&self, _: Check<'_>, size: Size) -> Result<(Matching<'_>, Size)> {
         Ok((Matching::Sgm(self), size))
-    }
-
-    fn check_images(check: Check<'_>, left: &MatRef, right: &MatRef) -> Result<()> {
-        Self::check_pair(check, left.raw(), right.raw())
     }
 
     fn run(

@@ -7,6 +7,7 @@ use gpumat_core::stereo::{INVALID_DISPARITY, PairFault, SgmParams, SpeckleParams
 use gpumat_core::{Depth, Element, HostMat, Mat, MatRef, Pixel, Result, Size};
 
 use super::Sgm;
+use super::matcher::Method;
 use crate::Stream;
 
 const COARSE_WIDTH: usize = 320;
@@ -62,8 +63,8 @@ impl Stream {
         at_infinity: Option<f64>,
     ) -> Result<Survey> {
         let check = self.check("survey_pair");
-        SgmParams::check_pair(check, left.raw(), right.raw())?;
-        check.within("significant_bits", significant_bits, 8..=16)?;
+        check.pair(left.raw(), right.raw(), SgmParams::DEPTHS)?;
+        check.significant_bits(significant_bits)?;
         check.within("at_infinity", at_infinity.unwrap_or(0.0), -2047.0..=2047.0)?;
         let mut coarse = Coarse::new(self, [left, right], significant_bits)?;
         let (histogram, counts) = coarse.matches(0)?;

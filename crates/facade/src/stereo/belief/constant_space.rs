@@ -3,7 +3,7 @@ use gpumat_core::stereo::belief::{CsbpParams, Pair};
 use gpumat_core::stereo::{DisparityScale, Matching};
 use gpumat_core::{Check, MatRef, Result, Size};
 
-use super::{COLOR_CHANNELS, check_pair, check_size};
+use super::{COLOR_CHANNELS, LEAST_SIDE};
 use crate::Stream;
 use crate::stereo::matcher::{Method, matcher};
 
@@ -17,6 +17,7 @@ matcher! {
 
 impl Method for CsbpParams {
     const NAME: &'static str = "csbp";
+    const LEAST_SIDE: usize = LEAST_SIDE;
 
     fn checked_scale(&self, check: Check<'_>) -> Result<DisparityScale> {
         let scale = self.check(check)?;
@@ -25,11 +26,7 @@ impl Method for CsbpParams {
 
     fn matching(&self, check: Check<'_>, size: Size) -> Result<(Matching<'_>, Size)> {
         let (model, _) = self.model(check, COLOR_CHANNELS)?;
-        Ok((Matching::Csbp(model, self.lists()), check_size(check, "size", size)?))
-    }
-
-    fn check_images(check: Check<'_>, left: &MatRef, right: &MatRef) -> Result<()> {
-        check_pair(check, left, right)
+        Ok((Matching::Csbp(model, self.lists()), size))
     }
 
     fn run(

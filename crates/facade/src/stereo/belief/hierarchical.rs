@@ -3,7 +3,7 @@ use gpumat_core::stereo::belief::{BpParams, DataTerm, Pair};
 use gpumat_core::stereo::{Disparity, DisparityScale, Matching};
 use gpumat_core::{AsMatMut, Check, Depth, Element, MatRef, Result, Size};
 
-use super::{COLOR_CHANNELS, check_pair, check_size};
+use super::{COLOR_CHANNELS, LEAST_SIDE};
 use crate::Stream;
 use crate::stereo::check_output;
 use crate::stereo::matcher::{Method, matcher};
@@ -56,12 +56,17 @@ impl Bp {
             let expected = format_args!("{planes} planes of one height, one for each disparity");
             return Err(check.invalid("costs", stack, expected));
         }
-        check_size(check, "a plane of costs", Size::new(stack.width, stack.height / planes))
+        BpParams::check_size(
+            check,
+            "a plane of costs",
+            Size::new(stack.width, stack.height / planes),
+        )
     }
 }
 
 impl Method for BpParams {
     const NAME: &'static str = "bp";
+    const LEAST_SIDE: usize = LEAST_SIDE;
 
     fn checked_scale(&self, check: Check<'_>) -> Result<DisparityScale> {
         let scale = self.check(check)?;
@@ -70,11 +75,7 @@ impl Method for BpParams {
 
     fn matching(&self, check: Check<'_>, size: Size) -> Result<(Matching<'_>, Size)> {
         let (model, _) = self.model(check, COLOR_CHANNELS)?;
-        Ok((Matching::Bp(model), check_size(check, "size", size)?))
-    }
-
-    fn check_images(check: Check<'_>, left: &MatRef, right: &MatRef) -> Result<()> {
-        check_pair(check, left, right)
+        Ok((Matching::Bp(model), size))
     }
 
     fn run(
