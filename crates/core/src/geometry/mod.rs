@@ -1,19 +1,18 @@
 //! Resizing, remapping and warping.
 
+mod plan;
 mod remap;
 mod resize;
 mod taps;
 mod warp;
 mod weights;
 
+pub use plan::{Axis, ResizePlan, Rounding};
 pub use remap::{
     COMPACT_BITS, COMPACT_NAN, COORDINATE_BITS, Coordinates, Interpolation, MAX_COORDINATE, Map,
     RemapParams, check_compact_map, check_remap, cubic_table,
 };
-pub use resize::{
-    Axis, MAX_TAPS, ResizeFilter, ResizeParams, ResizePlan, Rounding, check_resize,
-    check_resize_sides, scaled_size,
-};
+pub use resize::{ResizeFilter, ResizeParams, check_resize, check_resize_sides, scaled_size};
 pub use taps::Taps;
 pub use warp::{FixedWarp, Transform};
 pub use weights::{Alignment, cubic_weights, fixed_weights, linear_weights, weight_bits};

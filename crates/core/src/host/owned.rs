@@ -5,7 +5,7 @@ use bytemuck::allocation::{cast_vec, pod_collect_to_vec, try_cast_vec, try_zeroe
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::view::{cast, cast_mut, layout_of_pixels};
-use crate::pixel::check_element;
+use crate::element::check_element;
 use crate::{
     AsHostView, AsHostViewMut, Dyn, Element, Error, HostView, HostViewMut, Layout, Pixel,
     PixelType, Rect, Result, Scalar, Size,

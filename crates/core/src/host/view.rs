@@ -1,6 +1,6 @@
 use std::marker::PhantomData;
 
-use crate::pixel::check_element;
+use crate::element::check_element;
 use crate::{Dyn, Element, Error, HostMat, Layout, Pixel, RawMat, Rect, Result, Size};
 
 /// Borrowed pixels in host memory, with any pitch.

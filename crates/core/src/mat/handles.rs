@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::raw::Region;
 use crate::backend::Buffer;
-use crate::pixel::check_element;
+use crate::element::check_element;
 use crate::{Dyn, Element, Layout, Margins, MatRef, PixelType, RawMat, Result};
 
 /// A matrix in a device's memory, whose pixels are `P`: `u8`, `[u8; 3]`, `f32` and so on, or

@@ -1,17 +1,20 @@
 mod belief;
 mod blocks;
 mod camera;
+mod dense;
 mod folders;
 mod outputs;
 mod pair;
 mod params;
 mod pipelines;
+mod sgm;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use camera::CameraOptions;
 use clap::Args;
+use dense::DenseOptions;
 use folders::FolderOptions;
 use gpumat::stereo::{
     ColorMap, MatcherNeeds, PairFault, PipelineParams, StereoFrame, StereoPipeline,
@@ -20,7 +23,7 @@ use gpumat::{Device, Error, Size};
 pub use outputs::picture;
 use outputs::{Content, Files, OutputOptions};
 use pair::Pair;
-use params::{DenseOptions, MatchOptions, OPTION_NAMES};
+use params::{MatchOptions, OPTION_NAMES};
 use pipelines::Pipelines;
 
 use crate::console::note;
@@ -102,7 +105,7 @@ impl Stereo {
     fn pipelines(&self, choice: &DeviceChoice, files: &Files) -> Result<Pipelines> {
         let devices = choice.several(&self.folders.devices)?;
         let mut params = PipelineParams {
-            dense: self.dense.params(16),
+            dense: self.dense.params(),
             significant_bits: self.matching.sgm.bits.unwrap_or(16),
             depth: files.has(Content::Depth),
             cloud: files.has(Content::Cloud),

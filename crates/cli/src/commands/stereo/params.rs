@@ -1,14 +1,14 @@
-//! An option for each parameter. The defaults and limits are the library's.
+//! The options that choose and make the matcher. The defaults and limits are the library's.
 
 use clap::{Args, ValueEnum};
 use gpumat::Device;
 use gpumat::stereo::{
-    Bm, BmParams, Bp, BpParams, Csbp, CsbpParams, DenseParams, MatcherNeeds, MedianParams, Sgm,
-    SgmParams, SgmPaths, SpeckleParams, StereoMatcher,
+    Bm, BmParams, Bp, BpParams, Csbp, CsbpParams, MatcherNeeds, Sgm, SgmParams, StereoMatcher,
 };
 
 use super::belief::BeliefOptions;
 use super::blocks::BlockOptions;
+use super::sgm::SgmOptions;
 use crate::failure::wrong_call;
 
 /// The library's name for each parameter that it can refuse, and the option that sets it.
@@ -142,103 +142,6 @@ impl MatchOptions {
                 let disparities = count(params.disparities);
                 Box::new(Csbp::new(device, CsbpParams { disparities, min_disparity, ..params })?)
             }
-        })
-    }
-}
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Semi-global matching (sgm)")]
-pub struct SgmOptions {
-    /// The directions to smooth along
-    #[arg(long, value_name = "4|8", default_value = "4", value_parser = parse_paths)]
-    paths: SgmPaths,
-    /// The penalty where the disparity changes by one
-    #[arg(long, value_name = "N", default_value_t = SgmParams::default().p1)]
-    p1: u32,
-    /// The penalty for a larger change
-    #[arg(long, value_name = "N", default_value_t = SgmParams::default().p2)]
-    p2: u32,
-    /// A match may cost at most this percentage of its best rival; 100 turns the test off
-    #[arg(long, value_name = "PERCENT", default_value_t = SgmParams::default().uniqueness)]
-    uniqueness: u32,
-    /// How many pixels the right image's disparity may differ from the left's [default: 1]
-    #[arg(long, value_name = "N")]
-    lr_tolerance: Option<u32>,
-    /// Leave out the left-right check
-    #[arg(long, conflicts_with = "lr_tolerance")]
-    no_lr_check: bool,
-    /// The bits that the sensor of a 16-bit pair fills, from 8 to 16 [default: found from the pair]
-    #[arg(long, value_name = "N")]
-    pub bits: Option<u32>,
-}
-
-fn parse_paths(text: &str) -> Result<SgmPaths, &'static str> {
-    match text {
-        "4" => Ok(SgmPaths::Four),
-        "8" => Ok(SgmPaths::Eight),
-        _ => Err("it must be 4 or 8"),
-    }
-}
-
-impl SgmOptions {
-    /// Each option, and whether it differs from its default.
-    fn changed(&self) -> [(&'static str, bool); 7] {
-        let usual = SgmParams::default();
-        [
-            ("--paths", self.paths != usual.paths),
-            ("--p1", self.p1 != usual.p1),
-            ("--p2", self.p2 != usual.p2),
-            ("--uniqueness", self.uniqueness != usual.uniqueness),
-            ("--lr-tolerance", self.lr_tolerance.is_some()),
-            ("--no-lr-check", self.no_lr_check),
-            ("--bits", self.bits.is_some()),
-        ]
-    }
-
-    fn params(&self, significant_bits: u32) -> SgmParams {
-        let tolerance = self.lr_tolerance.or(SgmParams::default().left_right_tolerance);
-        SgmParams {
-            paths: self.paths,
-            p1: self.p1,
-            p2: self.p2,
-            uniqueness: self.uniqueness,
-            left_right_tolerance: tolerance.filter(|_| !self.no_lr_check),
-            significant_bits,
-            ..SgmParams::default()
-        }
-    }
-}
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Making the map dense")]
-pub struct DenseOptions {
-    /// Give the matcher's own output, with its holes
-    #[arg(long, conflicts_with_all = ["speckle_size", "speckle_diff", "median_radius", "median_sigma"])]
-    raw: bool,
-    /// Remove islands of up to this many pixels
-    #[arg(long, value_name = "N", default_value_t = SpeckleParams::default().max_size)]
-    speckle_size: u32,
-    /// Neighbours that differ by up to this disparity are in one island
-    #[arg(long, value_name = "X", default_value_t = SpeckleParams::default().max_difference)]
-    speckle_diff: f64,
-    /// How far the weighted median reaches, from 1 to 7
-    #[arg(long, value_name = "N", default_value_t = MedianParams::default().radius)]
-    median_radius: usize,
-    /// The colour distance at which its weights have fallen to 1/e
-    #[arg(long, value_name = "X", default_value_t = MedianParams::default().sigma)]
-    median_sigma: f64,
-}
-
-impl DenseOptions {
-    /// `None` for `--raw`.
-    pub fn params(&self, significant_bits: u32) -> Option<DenseParams> {
-        (!self.raw).then_some(DenseParams {
-            speckles: SpeckleParams {
-                max_size: self.speckle_size,
-                max_difference: self.speckle_diff,
-            },
-            median: MedianParams { radius: self.median_radius, sigma: self.median_sigma },
-            significant_bits,
         })
     }
 }
