@@ -71,7 +71,9 @@ fn raw_frames_give_the_true_depth_and_the_cloud_of_the_cpu() {
 #[test]
 fn frames_in_flight_keep_their_own_results_and_memory_stops_growing() {
     let (scene, device) = (Scene::render(SIZE).unwrap(), gpumat_tests::open_device());
-    let mut pipeline = pipeline(&device, Some(scene.calibration())).with_matcher(
+    let params = PipelineParams { survey_every_frame: false, ..Default::default() };
+    let pipeline = StereoPipeline::new(&device, scene.calibration(), params).unwrap();
+    let mut pipeline = pipeline.with_matcher(
         Csbp::new(&device, CsbpParams { disparities: 16, ..Default::default() }).unwrap(),
     );
     let rights = [&scene.right, &scene.left];
@@ -144,5 +146,28 @@ fn a_survey_claims_nothing_of_blank_tiny_or_unrelated_images() {
         let [left, right] = pair.map(|image| stream.upload(&image).unwrap());
         let survey = stream.survey_pair(&left, &right, 8, None).unwrap();
         assert_eq!((survey.disparities, survey.fault), (None, None), "{}", left.size());
+    }
+}
+
+#[test]
+fn a_blank_area_of_a_later_frame_has_no_depth_with_any_matcher() {
+    let (scene, device) = (Scene::render(SIZE).unwrap(), device());
+    let glare = |image: &HostMat<[u8; 3]>| {
+        let is_lit = |x, y| (60..140).contains(&x) && (30..80).contains(&y);
+        let pixel = |x, y| if is_lit(x, y) { [255; 3] } else { image.get(x, y).unwrap() };
+        HostMat::from_fn(SIZE, pixel).unwrap()
+    };
+    for dense in [None, Some(Default::default())] {
+        let params = PipelineParams { dense, ..Default::default() };
+        let csbp = Csbp::new(&device, CsbpParams { disparities: 16, ..Default::default() });
+        let pipeline = StereoPipeline::new(&device, scene.calibration(), params).unwrap();
+        let mut pipeline = pipeline.with_matcher(csbp.unwrap());
+        let mut is_seen = |left: &HostMat<_>, right: &HostMat<_>| {
+            let frame = pipeline.process(left, right).unwrap();
+            let measured = frame.stream().download(&frame.measured).unwrap().get(100, 55).unwrap();
+            (measured != 0, frame.download_depth().unwrap().get(100, 55).unwrap().is_finite())
+        };
+        assert_eq!(is_seen(&scene.left, &scene.right), (true, true));
+        assert_eq!(is_seen(&glare(&scene.left), &glare(&scene.right)), (false, false));
     }
 }

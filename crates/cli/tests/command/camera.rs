@@ -116,6 +116,10 @@ fn the_edges_of_a_blank_object_stay_measured() {
     sandbox.run("stereo left.png right.png --measured m.png");
     let measured: HostMat<u8> = sandbox.read("m.png").into_typed().unwrap();
     assert_eq!([60, 80, 99].map(|x| measured.get(x, 32).unwrap()), [255, 0, 255]);
+    // Belief propagation calls every pixel valid.
+    sandbox.run("stereo left.png right.png --method bp --raw --measured m.png");
+    let measured: HostMat<u8> = sandbox.read("m.png").into_typed().unwrap();
+    assert_eq!([60, 80, 99].map(|x| measured.get(x, 32).unwrap()), [255, 0, 255]);
 }
 
 #[test]

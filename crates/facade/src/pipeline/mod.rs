@@ -77,9 +77,9 @@ impl StereoPipeline {
         })
     }
 
-    /// Uses this matcher of the same device, and so its range. Only the first pair is then surveyed.
+    /// Uses this matcher of the same device, and so its range. Pairs are still surveyed for faults and
+    /// blank areas, as [`PipelineParams::survey_every_frame`] says.
     pub fn with_matcher(mut self, matcher: impl StereoMatcher + 'static) -> Self {
-        self.params.survey_every_frame = false;
         self.matchers = Matchers::Fixed(Box::new(matcher));
         self
     }
@@ -153,23 +153,23 @@ impl StereoPipeline {
         if let Some(rectifier) = &self.rectifier {
             rectifier.invalidate_empty(stream, &mut matched)?;
         }
-        let (measured, disparity) = match self.params.dense {
+        let (mut measured, disparity) = match self.params.dense {
             Some(dense) => {
                 let params = DenseParams { significant_bits, ..dense };
-                let mut dense = stream.make_dense(&matched, &rectified[0], &params)?;
-                // A blown-out wall or sky passes a matcher's checks at a disparity that means nothing.
-                if let Some(blank) =
-                    survey.blank.as_ref().filter(|_| self.params.survey_every_frame)
-                {
-                    let blank =
-                        stream.resize(&stream.upload(blank)?, size, ResizeFilter::Nearest)?;
-                    stream.fill_masked(0, &blank, &mut dense.measured)?;
-                }
+                let dense = stream.make_dense(&matched, &rectified[0], &params)?;
                 (dense.measured, dense.disparity)
             }
             None => (stream.valid_mask(&matched)?, matched),
         };
-        let (depth, cloud) = self.reproject(&disparity, &measured, &rectified[0])?;
+        // A blown-out wall or sky passes a matcher's checks at a disparity that means nothing.
+        let blank = survey.blank.as_ref().filter(|_| self.params.survey_every_frame);
+        if let Some(blank) = blank {
+            let blank = stream.resize(&stream.upload(blank)?, size, ResizeFilter::Nearest)?;
+            stream.fill_masked(0, &blank, &mut measured)?;
+        }
+        let has_guesses = self.params.dense.is_some() || blank.is_some();
+        let kept = (has_guesses && !self.params.include_filled).then_some(&measured);
+        let (depth, cloud) = self.reproject(&disparity, kept, &rectified[0])?;
         let (done, downloads) = (stream.record()?, self.downloads.clone());
         Ok(StereoFrame { rectified, disparity, measured, depth, cloud, survey, done, downloads })
     }
@@ -222,17 +222,17 @@ impl StereoPipeline {
         }
     }
 
+    /// Only the pixels that `kept` selects count, or with no mask all valid ones.
     fn reproject(
         &self,
         disparity: &Disparity,
-        measured: &Mat<u8>,
+        kept: Option<&Mat<u8>>,
         left: &Mat,
     ) -> Result<(Option<Mat<f32>>, Option<PointCloud>)> {
         let (stream, params) = (&self.stream, &self.params);
         let cameras = self.cameras().filter(|_| params.depth || params.cloud);
         let Some(q) = cameras.map(RectifiedPair::q) else { return Ok((None, None)) };
-        let has_guesses = params.dense.is_some() && !params.include_filled;
-        let kept = has_guesses.then(|| stream.keep_measured(disparity, measured)).transpose()?;
+        let kept = kept.map(|mask| stream.keep_measured(disparity, mask)).transpose()?;
         let disparity = kept.as_ref().unwrap_or(disparity);
         let cloud = || {
             let is_deep = left.depth() == Depth::U16;

@@ -24,7 +24,7 @@ pub struct PipelineParams {
     /// The cloud leaves out points that are further away, in metres. The default is infinity.
     pub max_depth: f32,
     /// Whether to [survey](crate::Stream::survey_pair) every pair, so that the range follows an
-    /// object that comes close, and blank areas of a dense map do not count as measured. Otherwise
+    /// object that comes close, and blank areas do not count as measured. Otherwise
     /// only the first is, and no later call waits for the device. The default is true.
     pub survey_every_frame: bool,
     /// Whether a surveyed pair that is swapped or not rectified is an error. The default is true.

@@ -35,25 +35,30 @@ fn fixed(input: Input, cloud: bool) -> Case {
 
 fn surveyed(input: Input) -> Case {
     case("pipeline_surveyed", input, move |bench| {
-        time_on_device(bench, input, pipeline(bench, input.size, false)?)
+        time_on_device(
+            bench,
+            input,
+            pipeline(bench, input.size, PipelineParams { cloud: false, ..Default::default() })?,
+        )
     })
 }
 
 /// Its lenses bend the image by several pixels, and are alike, so the content stays a pair.
-fn pipeline(bench: &Bench<'_>, size: Size, cloud: bool) -> Result<StereoPipeline> {
+fn pipeline(bench: &Bench<'_>, size: Size, params: PipelineParams) -> Result<StereoPipeline> {
     let (width, height) = (size.width as f64, size.height as f64);
     let lens = Lens::PlumbBob([0.01, 0.0, 0.0, 0.0, 0.0]);
     let camera = Camera::new([width.max(height); 2], [width / 2.0, height / 2.0], lens);
     let rotation = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     let rig = StereoRig { cameras: [camera; 2], rotation, translation: [-0.1, 0.0, 0.0] };
-    let params = PipelineParams { cloud, refuse_faults: false, ..Default::default() };
+    let params = PipelineParams { refuse_faults: false, ..params };
     Ok(StereoPipeline::new(bench.stream.device(), Calibration::from(rig), params)?)
 }
 
 fn with_fixed_range(bench: &Bench<'_>, size: Size, cloud: bool) -> Result<StereoPipeline> {
     let sgm =
         Sgm::new(bench.stream.device(), SgmParams { disparities: 128, ..Default::default() })?;
-    Ok(pipeline(bench, size, cloud)?.with_matcher(sgm))
+    let params = PipelineParams { cloud, survey_every_frame: false, ..Default::default() };
+    Ok(pipeline(bench, size, params)?.with_matcher(sgm))
 }
 
 fn time_on_device(bench: &Bench<'_>, input: Input, mut pipeline: StereoPipeline) -> Result<Timing> {
