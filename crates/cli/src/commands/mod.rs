@@ -1,5 +1,6 @@
 //! The subcommands. Each is a struct of arguments with a `run` method.
 
+mod bilateral;
 mod border;
 mod color;
 mod completions;
@@ -30,6 +31,8 @@ pub enum Command {
     Score(score::Score),
     /// Remove small regions from an image of u8 or i16
     Speckles(speckles::Speckles),
+    /// Move the jumps of a disparity map onto the edges of its image
+    Bilateral(bilateral::Bilateral),
     #[command(flatten)]
     Matrix(matrix::Command),
     /// Take the Fourier transform, or draw the spectrum
@@ -55,6 +58,7 @@ impl Command {
             Self::Stereo(command) => command.run(device),
             Self::Score(command) => command.run(),
             Self::Speckles(command) => command.run(device),
+            Self::Bilateral(command) => command.run(device),
             Self::Matrix(command) => command.run(device),
             Self::Dft(command) => command.run(device),
             Self::Geometry(command) => command.run(device),

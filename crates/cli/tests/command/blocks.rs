@@ -68,3 +68,31 @@ fn speckles_are_removed_from_u8_and_i16() {
     sandbox.fails("speckles a.png -o c.png --max-size 2 --max-diff -1", 2, &["--max-diff"]);
     sandbox.fails("speckles a.png -o c.png --max-size 2 --max-diff 1 --value 256", 2, &["--value"]);
 }
+
+#[test]
+fn the_bilateral_filter_moves_a_jump_onto_the_edge() {
+    let sandbox = Sandbox::new();
+    let map = |jump: usize| {
+        let value = |x, y| match (x, y) {
+            (0, 0) => f32::NAN,
+            _ if x < jump => -2.25,
+            _ => 30.5,
+        };
+        HostMat::from_fn((16, 9), value).unwrap()
+    };
+    sandbox.write("d.npy", &map(7));
+    sandbox.write("g.png", &HostMat::from_fn((16, 9), |x, _| [0_u8, 200][x / 8]).unwrap());
+    let inner_row = |options: &str| {
+        sandbox.run(&format!("bilateral d.npy --guide g.png -o f.npy {options}"));
+        let filtered: HostMat<f32> = sandbox.read("f.npy").into_typed().unwrap();
+        assert!(filtered.pixels()[0].is_nan());
+        filtered.pixels()[64..80].to_vec()
+    };
+    assert_eq!(inner_row(""), map(8).pixels()[64..80]);
+    assert_eq!(inner_row("--ndisp 512"), map(7).pixels()[64..80]);
+
+    sandbox.write("far.npy", &HostMat::from_fn((16, 9), |_, _| 1e30_f32).unwrap());
+    sandbox.fails("bilateral far.npy --guide g.png -o o.npy", 1, &["far.npy", "2047"]);
+    sandbox.fails("bilateral d.npy --guide d.npy -o o.npy", 1, &["guide", "f32"]);
+    sandbox.fails("bilateral d.npy --guide g.png -o o.npy --radius 0", 2, &["--radius"]);
+}

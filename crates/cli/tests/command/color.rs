@@ -35,3 +35,15 @@ fn mean_shift_joins_near_colours_and_keeps_edges() {
     sandbox.fails("mean-shift in.png -o out.png --spatial 0 --range 10", 2, &["--spatial"]);
     sandbox.fails("mean-shift in.png -o out.png --spatial 1 --range -1", 2, &["--range"]);
 }
+
+#[test]
+fn sixteen_bits_are_made_grey_at_their_own_depth() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("deep.png", &HostMat::from_fn((1, 1), |_, _| [20_000_u16, 10_000, 5_000]).unwrap());
+    for (from, grey) in [("rgb", 12_420), ("bgr", 9_645)] {
+        sandbox.run(&format!("color deep.png -o grey.png --from {from} --to gray"));
+        assert_eq!(sandbox.read("grey.png").values::<u16>().unwrap(), [grey]);
+    }
+    sandbox.fails("color deep.png -o hsv.png --to hsv", 1, &["deep.png", "u16c3", "u8"]);
+}
