@@ -19,6 +19,10 @@ pub struct Layout {
 
 impl Layout {
     /// Rows that start `pitch` bytes apart.
+    ///
+    /// # Errors
+    /// If the size is past [`MAX_ROWS`] or [`MAX_ROW_BYTES`], or the pitch is under a row's bytes,
+    /// over that limit or no multiple of a value's.
     pub fn new(size: Size, pixel_type: PixelType, pitch: usize) -> Result<Self> {
         let row_bytes = size.width.saturating_mul(pixel_type.bytes());
         if row_bytes > MAX_ROW_BYTES || size.height > MAX_ROWS {
@@ -41,11 +45,17 @@ impl Layout {
     }
 
     /// Rows with no gaps between them.
+    ///
+    /// # Errors
+    /// If the size is past [`MAX_ROWS`] or [`MAX_ROW_BYTES`].
     pub fn packed(size: Size, pixel_type: PixelType) -> Result<Self> {
         Self::new(size, pixel_type, size.width.saturating_mul(pixel_type.bytes()))
     }
 
     /// The layout of a new device matrix, which is the same on every backend.
+    ///
+    /// # Errors
+    /// If the size is past [`MAX_ROWS`] or [`MAX_ROW_BYTES`].
     pub fn aligned(size: Size, pixel_type: PixelType) -> Result<Self> {
         let row_bytes = Self::packed(size, pixel_type)?.row_bytes();
         Self::new(size, pixel_type, row_bytes.next_multiple_of(ROW_ALIGNMENT))

@@ -66,6 +66,9 @@ impl PixelType {
     pub const COMPLEX: Self = Self { depth: Depth::F32, channels: 2, complex: true };
 
     /// The type with this depth and 1 to [`Self::MAX_CHANNELS`] interleaved channels.
+    ///
+    /// # Errors
+    /// If `channels` is outside that range.
     pub fn new(depth: Depth, channels: usize) -> Result<Self> {
         if !(1..=Self::MAX_CHANNELS).contains(&channels) {
             let expected = format_args!("from 1 to {}", Self::MAX_CHANNELS);

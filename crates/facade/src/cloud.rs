@@ -19,6 +19,9 @@ impl PointCloud {
     pub const MAX_PIXELS: usize = MAX_ROW_BYTES / size_of::<Point>();
 
     /// Waits for the cloud, and gives its points as one row on the device. Each is a [`Point`].
+    ///
+    /// # Errors
+    /// If the cloud is of another device, or the driver fails.
     pub fn points(&self, stream: &Stream) -> Result<MatView<'_, [i32; 4]>> {
         self.points.columns(0..stream.download(&self.count)?.pixels()[0] as usize)
     }
@@ -36,7 +39,7 @@ impl Stream {
     /// use gpumat::stereo::Point;
     /// use gpumat::{Device, HostMat};
     ///
-    /// let stream = Device::best()?.stream()?;
+    /// let stream = Device::cpu().stream()?;
     /// let points = HostMat::from_pixels(vec![[f32::NAN; 3], [0.5, 0.25, 2.0]], (2, 1))?;
     /// let colors = HostMat::from_pixels(vec![10_u8, 20], (2, 1))?;
     /// let (points, colors) = (stream.upload(&points)?, stream.upload(&colors)?);
@@ -44,6 +47,10 @@ impl Stream {
     /// assert_eq!(cloud, [Point { position: [0.5, 0.25, 2.0], color: [20, 20, 20, 255] }]);
     /// # Ok::<(), gpumat::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If a matrix has another size or type, there are no pixels or over
+    /// [`PointCloud::MAX_PIXELS`], or `max_depth` is not above 0.
     pub fn compact_points(
         &self,
         points: &MatRef<impl Element>,
@@ -61,6 +68,9 @@ impl Stream {
     }
 
     /// [`Self::compact_points`] into a cloud that was made from at least as many pixels.
+    ///
+    /// # Errors
+    /// As [`Self::compact_points`], or if `dst` is not as stated.
     pub fn compact_points_into(
         &self,
         points: &MatRef<impl Element>,
@@ -79,6 +89,9 @@ impl Stream {
     }
 
     /// Waits for a cloud, and copies its points to the host.
+    ///
+    /// # Errors
+    /// If the cloud is of another device, or the driver fails.
     pub fn download_cloud(&self, cloud: &PointCloud) -> Result<Vec<Point>> {
         let mut points = Vec::new();
         self.download_cloud_into(cloud, &mut points)?;
@@ -86,6 +99,9 @@ impl Stream {
     }
 
     /// [`Self::download_cloud`] into a vector whose memory is reused.
+    ///
+    /// # Errors
+    /// If the cloud is of another device, or the driver fails.
     pub fn download_cloud_into(&self, cloud: &PointCloud, dst: &mut Vec<Point>) -> Result<()> {
         let points = cloud.points(self)?;
         dst.resize(points.width(), Point::default());

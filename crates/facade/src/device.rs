@@ -11,6 +11,17 @@ use crate::{Stream, backends};
 /// An open GPU, or the CPU. There is no current device: you choose one by holding it.
 ///
 /// Clones share the device, and its matrices work on the streams of every clone.
+///
+/// ```
+/// use gpumat::{BackendKind, Device};
+/// # let stream = gpumat::Device::cpu().stream()?;
+///
+/// let device = Device::open(BackendKind::Cpu, 0)?;
+/// let image = device.stream()?.zeros::<u8>((640, 480))?;
+/// assert!(device.memory()?.used >= 640 * 480);
+/// assert!(Device::open(BackendKind::Cpu, 1).is_err());
+/// # Ok::<(), gpumat::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Device {
     pub(crate) dft_plans: Arc<PlanCache>,
@@ -23,6 +34,9 @@ impl Device {
     }
 
     /// The first CUDA GPU that works, else another hardware GPU, else the CPU.
+    ///
+    /// # Errors
+    /// It has none at present: a GPU that does not open is passed over.
     pub fn best() -> Result<Self> {
         let gpus = |kinds: &'static [BackendKind]| {
             let mut gpus = Self::list_of(kinds);
@@ -41,7 +55,10 @@ impl Device {
         Self::new(Arc::new(CpuBackend::open()))
     }
 
-    /// One device of a backend, counted from 0. If it is missing, the error says what to install or
+    /// One device of a backend, counted from 0.
+    ///
+    /// # Errors
+    /// If the backend, its driver or the device is missing. The error says what to install or
     /// enable.
     pub fn open(backend: BackendKind, index: usize) -> Result<Self> {
         let devices = backends::list(backend)?;
@@ -83,6 +100,9 @@ impl Device {
     }
 
     /// How much of its memory is free, used and pooled.
+    ///
+    /// # Errors
+    /// If the driver fails.
     pub fn memory(&self) -> Result<MemoryInfo> {
         self.backend.memory()
     }
@@ -95,6 +115,9 @@ impl Device {
     }
 
     /// Opens a new queue of work.
+    ///
+    /// # Errors
+    /// If the driver fails.
     pub fn stream(&self) -> Result<Stream> {
         Ok(Stream { ops: self.backend.clone().stream()?, device: self.clone() })
     }

@@ -66,6 +66,9 @@ impl Stream {
     /// assert_eq!(stream.download(&mat)?.get(0, 0), Some(9));
     /// # Ok::<(), gpumat::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If `A` is not the backend of this stream, or a matrix is of another device.
     pub fn with_native<A: NativeApi, T, const INPUTS: usize, const OUTPUTS: usize>(
         &self,
         _api: A,
@@ -99,8 +102,27 @@ impl Device {
     /// A matrix over memory that you own, which gpumat never frees. Dropping the matrix waits for the
     /// work on it, so you may free the memory afterwards.
     ///
-    /// Misaligned memory, and memory that is known to be too small, are refused. An OpenCL or wgpu
-    /// buffer must be made on this device's context, which [`Stream::with_native`] gives you.
+    /// An OpenCL or wgpu buffer must be made on this device's context, which [`Stream::with_native`]
+    /// gives you.
+    ///
+    /// ```
+    /// use gpumat::interop::{Cpu, NativeMat};
+    /// use gpumat::{Device, Layout, Mat, Pixel, Size};
+    ///
+    /// let (device, mut own) = (Device::cpu(), [0_u8; 4]);
+    /// let layout = Layout::packed(Size::new(2, 2), u8::TYPE)?;
+    /// let native = NativeMat { memory: own.as_mut_ptr(), offset: 0, layout };
+    /// // SAFETY: the array holds the layout, and is left alone until the matrix is dropped.
+    /// let mut mat: Mat<u8> = unsafe { device.wrap(Cpu, native) }?;
+    /// device.stream()?.fill(7, &mut *mat.row_mut(1)?)?;
+    /// drop(mat);
+    /// assert_eq!(own, [0, 0, 7, 7]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `A` is not this device's backend, the layout's type is not `P`, or the memory is misaligned
+    /// or known to be too small.
     ///
     /// # Safety
     /// The memory must be initialised, hold the whole layout, and outlive the matrix. Until the matrix

@@ -1,22 +1,39 @@
 //! GPU computer vision with no SDK to install, and the same answer on CUDA, OpenCL, wgpu and the CPU.
 //!
-//! ```no_run
-//! use gpumat::{DenseParams, Device, Sgm, SgmParams};
+//! ```
+//! use gpumat::{DenseParams, Device, Sgm, SgmParams, demo::Scene, stereo::Score};
 //!
-//! let device = Device::best()?;
+//! let scene = Scene::render((320, 180))?; // or two images of the `image` crate
+//! let device = Device::best()?; // CUDA, another GPU, else the CPU
 //! let stream = device.stream()?;
-//! let left = stream.upload(&image::open("left.png")?.into_rgb8())?;
-//! let right = stream.upload(&image::open("right.png")?.into_rgb8())?;
+//! let (left, right) = (stream.upload(&scene.left)?, stream.upload(&scene.right)?);
 //!
-//! let mut sgm = Sgm::new(&device, SgmParams { disparities: 128, ..Default::default() })?;
+//! let mut sgm = Sgm::new(&device, SgmParams { disparities: 32, ..Default::default() })?;
 //! let matched = sgm.compute(&stream, &left, &right)?;
 //! let dense = stream.make_dense(&matched, &left, &DenseParams::default())?;
-//! stream.download(&stream.color_disparity(&dense.disparity)?)?.into_image().save("disparity.png")?;
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let pixels = stream.download(&stream.disparity_to_pixels(&dense.disparity)?)?;
+//! assert!(Score::new(&pixels, &scene.truth)?.bad1 < 5.0);
+//! # Ok::<(), gpumat::Error>(())
 //! ```
 //!
-//! A [`Device`] opens [`Stream`]s, and a stream runs operations on [`Mat`]rices. An operation
-//! `name` returns a new matrix, and `name_into` writes into a matrix or view that you give it.
+//! A [`Device`] opens [`Stream`]s, and every operation on [`Mat`]rices is a method of a stream. Each
+//! module holds the parameters and results of one family of operations.
+//!
+//! | Name | Meaning |
+//! |---|---|
+//! | `name(inputs, parameters)` | Returns a new matrix. |
+//! | `name_into(inputs, parameters, dst)` | Writes into your matrix or view, which gives the size and type. |
+//! | `name_dyn` | Takes a type or a count at run time, and returns a [`Mat<Dyn>`]. |
+//! | `name_in_place`, and `fill`, `fill_holes` and `filter_speckles` | Changes the matrix that it is given. |
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | `cuda` (default) | NVIDIA GPUs. It builds and starts without a driver. |
+//! | `wgpu` | Vulkan, Metal and DX12 adapters. |
+//! | `opencl`, `clfft` | OpenCL devices, and their Fourier transforms by clFFT. Each links its library. |
+//! | `ndarray` | Uploads of, and conversions to and from, that crate's arrays. |
+
+#![warn(clippy::missing_errors_doc)]
 
 pub mod camera;
 pub mod color;

@@ -14,7 +14,7 @@ use crate::Device;
 /// ```
 /// use gpumat::{Device, HostMemory};
 ///
-/// let device = Device::best()?;
+/// let device = Device::cpu();
 /// let stream = device.stream()?;
 /// let mut frame = device.pinned::<u8>((640, 480), HostMemory::PageLocked)?;
 /// frame.as_view_mut()?.rows_mut().for_each(|row| row.fill(7));
@@ -36,6 +36,10 @@ pub struct Pinned<M> {
 /// Host memory.
 impl Device {
     /// A new page-locked host matrix of zeros. Making one takes milliseconds, so reuse it.
+    ///
+    /// # Errors
+    /// If the size is past a matrix's limits, the memory cannot be locked, or the device cannot map
+    /// it for [`HostMemory::ZeroCopy`].
     pub fn pinned<P: Pixel>(
         &self,
         size: impl Into<Size>,
@@ -45,6 +49,10 @@ impl Device {
     }
 
     /// [`Self::pinned`] with a type that is given at run time.
+    ///
+    /// # Errors
+    /// If the size is past a matrix's limits, the memory cannot be locked, or the device cannot map
+    /// it for [`HostMemory::ZeroCopy`].
     pub fn pinned_dyn(
         &self,
         size: impl Into<Size>,
@@ -78,6 +86,9 @@ impl<M: AsMat> Pinned<M> {
     gpumat_core::shape_queries!();
 
     /// Waits for queued work that writes it, and gives its pixels.
+    ///
+    /// # Errors
+    /// If the driver reports a failure, also of work that was queued earlier.
     pub fn as_view(&self) -> Result<HostView<'_, M::Element>> {
         HostView::from_bytes(
             self.device.backend.pinned_bytes(self.mat.as_mat().raw())?,
@@ -86,6 +97,9 @@ impl<M: AsMat> Pinned<M> {
     }
 
     /// A rectangle of it, to upload.
+    ///
+    /// # Errors
+    /// If the rectangle reaches outside it.
     pub fn view(&self, rect: Rect) -> Result<Pinned<MatView<'_, M::Element>>> {
         Ok(Pinned {
             mat: self.mat.as_mat().view(rect)?,
@@ -95,11 +109,17 @@ impl<M: AsMat> Pinned<M> {
     }
 
     /// Zero-copy memory as a device matrix.
+    ///
+    /// # Errors
+    /// If it is not [`HostMemory::ZeroCopy`].
     pub fn as_device(&self) -> Result<&MatRef<M::Element>> {
         self.check_zero_copy().map(|()| self.mat.as_mat())
     }
 
     /// A new matrix of the same kind with the same pixels.
+    ///
+    /// # Errors
+    /// If the memory cannot be locked, or the driver fails.
     pub fn try_clone(&self) -> Result<PinnedMat<M::Element>> {
         let mut copy =
             self.device.pinned_with(Layout::packed(self.size(), self.pixel_type())?, self.kind)?;
@@ -118,6 +138,9 @@ impl<M: AsMat> Pinned<M> {
 
 impl<M: AsMatMut> Pinned<M> {
     /// Waits for all queued work that uses it, and gives its pixels for writing.
+    ///
+    /// # Errors
+    /// If the driver reports a failure, also of work that was queued earlier.
     pub fn as_view_mut(&mut self) -> Result<HostViewMut<'_, M::Element>> {
         let layout = *self.layout();
         HostViewMut::from_bytes(
@@ -127,6 +150,9 @@ impl<M: AsMatMut> Pinned<M> {
     }
 
     /// A rectangle of it, to download into.
+    ///
+    /// # Errors
+    /// If the rectangle reaches outside it.
     pub fn view_mut(&mut self, rect: Rect) -> Result<Pinned<MatViewMut<'_, M::Element>>> {
         Ok(Pinned {
             mat: self.mat.as_mat_mut().view_mut(rect)?,
@@ -136,6 +162,9 @@ impl<M: AsMatMut> Pinned<M> {
     }
 
     /// Zero-copy memory as a device matrix that can be written.
+    ///
+    /// # Errors
+    /// If it is not [`HostMemory::ZeroCopy`].
     pub fn as_device_mut(&mut self) -> Result<&mut MatRef<M::Element>> {
         self.check_zero_copy().map(|()| self.mat.as_mat_mut())
     }

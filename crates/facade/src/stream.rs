@@ -13,6 +13,22 @@ use crate::Device;
 /// Work on one stream runs in order, and calls return without waiting for it. Work on several streams
 /// overlaps, except that an operation always sees what earlier calls on any stream wrote to its
 /// matrices. Dropping a stream waits for its work.
+///
+/// ```
+/// use gpumat::{Device, Flip, HostMat};
+///
+/// let stream = Device::cpu().stream()?;
+/// let image = stream.upload(&HostMat::from_pixels(vec![1_u8, 2, 3], (3, 1))?)?;
+/// let mut mirrored = stream.flip(&image, Flip::Horizontal)?;
+/// assert_eq!(stream.download(&mirrored)?.pixels(), [3, 2, 1]);
+/// stream.copy_into(&image.column(0)?, &mut *mirrored.column_mut(0)?)?;
+/// assert_eq!(stream.download(&mirrored)?.pixels(), [1, 2, 1]);
+/// # Ok::<(), gpumat::Error>(())
+/// ```
+///
+/// # Errors
+/// Any operation fails if an argument belongs to another device, if memory runs out, or if the
+/// driver fails. Each lists what else it refuses. A refused call has written nothing.
 pub struct Stream {
     pub(crate) ops: Box<dyn BackendStream>,
     pub(crate) device: Device,
@@ -25,16 +41,25 @@ impl Stream {
     }
 
     /// Blocks until its work is done, and reports any error that the work met.
+    ///
+    /// # Errors
+    /// If the driver reports a failure, also of work that was queued earlier.
     pub fn wait(&self) -> Result<()> {
         self.ops.wait()
     }
 
     /// Whether its work is done, without blocking.
+    ///
+    /// # Errors
+    /// If the driver reports a failure, also of work that was queued earlier.
     pub fn is_done(&self) -> Result<bool> {
         self.ops.is_done()
     }
 
     /// Copies host pixels into a new matrix. You may change or drop `src` at once.
+    ///
+    /// # Errors
+    /// If `src` is an array that is not in standard layout, or is past a matrix's limits.
     pub fn upload<H: AsHostView + ?Sized>(&self, src: &H) -> Result<Mat<H::Element>> {
         let layout = match src.as_pinned() {
             Some(pinned) => *pinned.layout(),
@@ -45,6 +70,9 @@ impl Stream {
 
     /// Copies host pixels into a matrix of the same size and type. It returns once it has read
     /// ordinary memory, and at once for a [`PinnedMat`](crate::PinnedMat) of this device.
+    ///
+    /// # Errors
+    /// As [`Self::upload`], or if `dst` is not as stated.
     pub fn upload_into(
         &self,
         src: &(impl AsHostView + ?Sized),
@@ -61,6 +89,9 @@ impl Stream {
     }
 
     /// Waits for a matrix's pixels, and copies them into a new host matrix.
+    ///
+    /// # Errors
+    /// If the driver reports a failure, also of work that was queued earlier.
     pub fn download<P: Element>(&self, src: &MatRef<P>) -> Result<HostMat<P>> {
         let mut dst = HostMat::zeros_dyn(src.size(), src.pixel_type())?;
         self.download_into(src, &mut dst)?;
@@ -69,6 +100,9 @@ impl Stream {
 
     /// Copies a matrix into host pixels of the same size and type. It returns once they are in
     /// ordinary memory, and at once for a [`PinnedMat`](crate::PinnedMat) of this device.
+    ///
+    /// # Errors
+    /// As [`Self::download`], or if `dst` is not as stated.
     pub fn download_into(
         &self,
         src: &MatRef<impl Element>,

@@ -56,6 +56,7 @@ fn wrong_calls_and_inputs_are_named() {
     sandbox.fails("split rgb.png -o r.png -o g.png", 2, &["rgb.png", "3", "2"]);
     sandbox.fails("pad in.png -o out.png --by -1,0,0,0", 2, &["--by", "four"]);
     sandbox.fails("pad in.png -o out.png --by 0,0,0,2000000000", 2, &["--by", "at most"]);
+    sandbox.fails("pad in.png -o out.png --by 18446744073709551615,0,0,7", 2, &["--by", "right 7"]);
     sandbox.fails("pad in.png -o out.png --by 1,1,1,1 --value 1,2", 2, &["--value"]);
     sandbox.fails("pad in.png -o out.png --by 1,1,1,1 --border wrap --value 1", 2, &["--value"]);
     sandbox.fails("merge in.png rgb.png -o out.npy", 1, &["rgb.png", "u8c3"]);

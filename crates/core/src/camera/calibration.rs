@@ -30,7 +30,10 @@ impl From<RectifiedPair> for Calibration {
 }
 
 impl Calibration {
-    /// Refuses matrices that are no cameras or rotations, and cameras that are swapped or stacked.
+    /// Checks that it describes two cameras side by side.
+    ///
+    /// # Errors
+    /// If a matrix is no camera or no rotation, or the cameras are swapped or stacked.
     pub fn check(&self) -> Result<()> {
         self.rig.iter().try_for_each(StereoRig::check)?;
         self.rectified.iter().try_for_each(RectifiedPair::check)
@@ -43,6 +46,9 @@ impl Calibration {
     }
 
     /// The same for frames that the camera's driver has rectified already.
+    ///
+    /// # Errors
+    /// If it has no rectified pair.
     pub fn for_rectified_frames(self) -> Result<Self> {
         let missing = || unusable("it has no projection matrices, which rectified frames need");
         let pair = self.rectified.ok_or_else(missing)?;
@@ -52,6 +58,10 @@ impl Calibration {
 
     /// How to rectify frames of this size. The calibration's own rectification is used if it has
     /// one, unless `alpha` asks for that of [`StereoRig::rectify`].
+    ///
+    /// # Errors
+    /// If [`Self::check`] fails, it is for frames of another size, or `alpha` is out of range or
+    /// given for frames that are rectified already.
     pub fn rectification(
         &self,
         frame_size: impl Into<Size>,

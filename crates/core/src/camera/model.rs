@@ -37,6 +37,9 @@ impl Camera {
 
     /// The map for `Stream::remap` that takes the distortion out of an image of this size, and keeps
     /// the camera's matrix.
+    ///
+    /// # Errors
+    /// If the camera's matrix or lens is impossible, or the size is past a matrix's limits.
     #[doc(alias = "undistort")]
     pub fn undistortion_map(&self, size: impl Into<Size>) -> Result<HostMat<[f32; 2]>> {
         self.map(&NO_ROTATION, &self.matrix, size)
@@ -44,6 +47,9 @@ impl Camera {
 
     /// The map for `Stream::remap` that shows what an ideal camera with `new_matrix` would see from
     /// the same place. `rotation` takes this camera's rays to that one's.
+    ///
+    /// # Errors
+    /// As [`Self::undistortion_map`], or if `rotation` is no rotation or `new_matrix` no camera.
     #[doc(alias = "initUndistortRectifyMap")]
     pub fn map(
         &self,

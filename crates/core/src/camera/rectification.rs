@@ -95,6 +95,9 @@ impl Rectification {
     }
 
     /// The left and the right map for `Stream::remap`, or `None` if the frames need none.
+    ///
+    /// # Errors
+    /// As [`Camera::map`].
     pub fn maps(&self) -> Result<Option<[HostMat<[f32; 2]>; 2]>> {
         let Some(cameras) = &self.cameras else { return Ok(None) };
         let map = |side: usize| {

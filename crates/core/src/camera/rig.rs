@@ -23,6 +23,10 @@ impl StereoRig {
     ///
     /// With no `alpha` the focal length stays. Otherwise it zooms, from 0 for no empty pixels to 1
     /// for no lost ones.
+    ///
+    /// # Errors
+    /// If the cameras are impossible, swapped, stacked or share no view, or `alpha` is not from 0
+    /// to 1.
     #[doc(alias = "stereoRectify")]
     pub fn rectify(&self, size: impl Into<Size>, alpha: Option<f64>) -> Result<RectifiedPair> {
         let size = size.into();

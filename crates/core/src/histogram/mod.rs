@@ -26,7 +26,8 @@ impl<'a> HistogramAxis<'a> {
     pub const MAX_TOTAL_BINS: usize = 1 << 24;
 
     /// A value v of this channel of a u8, u16 or f32 image is in bin ⌊(v − start)·bins/(end − start)⌋,
-    /// or in none if it is outside the range.
+    /// or in none if it is outside the range. The operations refuse a channel that is not there, a
+    /// count of bins that is 0 or over the limits, and a range that is empty or not finite.
     pub fn new(
         image: &'a MatRef<impl Element>,
         channel: usize,

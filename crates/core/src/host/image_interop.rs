@@ -108,7 +108,10 @@ macro_rules! dynamic_images {
         }
 
         impl HostMat<Dyn> {
-            /// The same pixels as an image of the `image` crate, if it has one of this type.
+            /// The same pixels as an image of the `image` crate.
+            ///
+            /// # Errors
+            /// If that crate has no image of this type.
             pub fn into_image(self) -> Result<DynamicImage> {
                 match (self.depth(), self.channels()) {
                     $((Depth::$depth, $channels) => buffer_of(self).map(DynamicImage::$variant),)*

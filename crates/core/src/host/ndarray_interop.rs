@@ -64,7 +64,10 @@ arrays! {
 }
 
 impl<P: Element> HostMat<P> {
-    /// The same values shaped (rows, columns, channels), or an error if they are not `S`.
+    /// The same values shaped (rows, columns, channels).
+    ///
+    /// # Errors
+    /// If they are not `S`.
     pub fn into_array3<S: Scalar>(self) -> Result<Array3<S>> {
         let shape = (self.height(), self.width(), self.channels());
         Ok(Array3::from_shape_vec(shape, self.into_values()?)

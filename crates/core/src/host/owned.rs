@@ -58,6 +58,9 @@ impl<P: Element> HostMat<P> {
     }
 
     /// A matrix of zeros, whose type is given at run time.
+    ///
+    /// # Errors
+    /// If the type is not `P`, the size is past a matrix's limits, or memory runs out.
     pub fn zeros_dyn(size: impl Into<Size>, pixel_type: PixelType) -> Result<Self> {
         check_element::<P>("host matrix", pixel_type)?;
         let layout = Layout::packed(size.into(), pixel_type)?;
@@ -69,6 +72,9 @@ impl<P: Element> HostMat<P> {
     }
 
     /// Takes over channel values that lie row after row, `channels` to a pixel.
+    ///
+    /// # Errors
+    /// If the values are not as many as the size needs, or their type is not `P`.
     pub fn from_values<S: Scalar>(
         values: Vec<S>,
         size: impl Into<Size>,
@@ -93,13 +99,19 @@ impl<P: Element> HostMat<P> {
         Ok(Self::new(values, layout))
     }
 
-    /// Gives up the channel values, row after row, or an error if they are not `S`.
+    /// Gives up the channel values, row after row.
+    ///
+    /// # Errors
+    /// If they are not `S`.
     pub fn into_values<S: Scalar>(self) -> Result<Vec<S>> {
         check_element::<S>("into_values", PixelType::single(self.depth()))?;
         Ok(each_width!(self.values, values => cast_vec(values)))
     }
 
-    /// The channel values, row after row, or an error if they are not `S`.
+    /// The channel values, row after row.
+    ///
+    /// # Errors
+    /// If they are not `S`.
     pub fn values<S: Scalar>(&self) -> Result<&[S]> {
         check_element::<S>("values", PixelType::single(self.depth()))?;
         Ok(cast(self.bytes()))
@@ -134,11 +146,17 @@ impl<P: Element> HostMat<P> {
     }
 
     /// A rectangle of it.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn view(&self, rect: Rect) -> Result<HostView<'_, P>> {
         self.as_view().view(rect)
     }
 
     /// A rectangle of it that can be written.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn view_mut(&mut self, rect: Rect) -> Result<HostViewMut<'_, P>> {
         self.as_view_mut().view_mut(rect)
     }
@@ -148,7 +166,10 @@ impl<P: Element> HostMat<P> {
         HostMat { values: self.values, layout: self.layout, element: PhantomData }
     }
 
-    /// The same matrix with its type known at compile time, or an error if it holds no `Q`.
+    /// The same matrix with its type known at compile time.
+    ///
+    /// # Errors
+    /// If it holds no `Q`.
     pub fn into_typed<Q: Element>(self) -> Result<HostMat<Q>> {
         check_element::<Q>("into_typed", self.pixel_type())?;
         Ok(HostMat { values: self.values, layout: self.layout, element: PhantomData })
@@ -157,17 +178,26 @@ impl<P: Element> HostMat<P> {
 
 impl<P: Pixel> HostMat<P> {
     /// A matrix of zeros.
+    ///
+    /// # Errors
+    /// If the size is past a matrix's limits, or memory runs out.
     pub fn zeros(size: impl Into<Size>) -> Result<Self> {
         Self::zeros_dyn(size, P::TYPE)
     }
 
     /// Takes over pixels that lie row after row.
+    ///
+    /// # Errors
+    /// If the pixels are not as many as the size needs.
     pub fn from_pixels(pixels: Vec<P>, size: impl Into<Size>) -> Result<Self> {
         let layout = layout_of_pixels::<P>(size.into(), pixels.len())?;
         Ok(Self::new(pixels, layout))
     }
 
     /// The matrix that holds `pixel(x, y)` at each position.
+    ///
+    /// # Errors
+    /// If the size is past a matrix's limits, or memory runs out.
     pub fn from_fn(
         size: impl Into<Size>,
         mut pixel: impl FnMut(usize, usize) -> P,

@@ -61,6 +61,9 @@ pub(super) fn cast_mut<T: Pixel>(bytes: &mut [u8]) -> &mut [T] {
 
 impl<'a, P: Element> HostView<'a, P> {
     /// Views bytes, such as a camera's frame, whose first pixel is at their start.
+    ///
+    /// # Errors
+    /// If the slice is too short or misaligned for the depth, or the layout's type is not `P`.
     pub fn from_bytes(bytes: &'a [u8], layout: Layout) -> Result<Self> {
         check_bytes::<P>(bytes, &layout)?;
         Ok(Self::trusted(bytes, layout))
@@ -78,6 +81,9 @@ impl<'a, P: Element> HostView<'a, P> {
     crate::shape_queries!();
 
     /// A rectangle of it.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn view(self, rect: Rect) -> Result<Self> {
         let (layout, offset) = self.layout.crop(rect)?;
         Ok(Self::trusted(&self.bytes[offset..], layout))
@@ -88,7 +94,10 @@ impl<'a, P: Element> HostView<'a, P> {
         HostView::trusted(self.bytes, self.layout)
     }
 
-    /// The same pixels with their type known at compile time, or an error if they are not `Q`.
+    /// The same pixels with their type known at compile time.
+    ///
+    /// # Errors
+    /// If they are not `Q`.
     pub fn into_typed<Q: Element>(self) -> Result<HostView<'a, Q>> {
         HostView::from_bytes(self.bytes, self.layout)
     }
@@ -107,6 +116,9 @@ impl<'a, P: Element> HostView<'a, P> {
     }
 
     /// Copies the pixels into a matrix with no gaps.
+    ///
+    /// # Errors
+    /// If memory runs out.
     pub fn to_host_mat(self) -> Result<HostMat<P>> {
         let mut copy = HostMat::zeros_dyn(self.size(), self.pixel_type())?;
         for (y, row) in copy.bytes_mut().chunks_mut(self.layout.row_bytes().max(1)).enumerate() {
@@ -118,6 +130,9 @@ impl<'a, P: Element> HostView<'a, P> {
 
 impl<'a, P: Pixel> HostView<'a, P> {
     /// Views pixels that lie row after row with no gaps.
+    ///
+    /// # Errors
+    /// If the pixels are not as many as the size needs.
     pub fn from_pixels(pixels: &'a [P], size: impl Into<Size>) -> Result<Self> {
         let layout = layout_of_pixels::<P>(size.into(), pixels.len())?;
         Ok(Self::trusted(bytemuck::cast_slice(pixels), layout))
@@ -131,6 +146,9 @@ impl<'a, P: Pixel> HostView<'a, P> {
 
 impl<'a, P: Element> HostViewMut<'a, P> {
     /// Views bytes whose first pixel is at their start. The gaps between rows are never written.
+    ///
+    /// # Errors
+    /// If the slice is too short or misaligned for the depth, or the layout's type is not `P`.
     pub fn from_bytes(bytes: &'a mut [u8], layout: Layout) -> Result<Self> {
         check_bytes::<P>(bytes, &layout)?;
         Ok(Self::trusted(bytes, layout))
@@ -148,6 +166,9 @@ impl<'a, P: Element> HostViewMut<'a, P> {
     crate::shape_queries!();
 
     /// A rectangle of it.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn view_mut(self, rect: Rect) -> Result<Self> {
         let (layout, offset) = self.layout.crop(rect)?;
         Ok(Self::trusted(&mut self.bytes[offset..], layout))
@@ -174,6 +195,9 @@ impl<'a, P: Element> HostViewMut<'a, P> {
 
 impl<'a, P: Pixel> HostViewMut<'a, P> {
     /// Views pixels that lie row after row with no gaps.
+    ///
+    /// # Errors
+    /// If the pixels are not as many as the size needs.
     pub fn from_pixels(pixels: &'a mut [P], size: impl Into<Size>) -> Result<Self> {
         let layout = layout_of_pixels::<P>(size.into(), pixels.len())?;
         Ok(Self::trusted(bytemuck::cast_slice_mut(pixels), layout))
@@ -194,6 +218,10 @@ pub trait AsHostView {
     type Element: Element;
 
     /// Borrows the pixels.
+    ///
+    /// # Errors
+    /// If they do not lie row after row or are past a matrix's limits, or if a transfer that it
+    /// waits for fails.
     fn as_host_view(&self) -> Result<HostView<'_, Self::Element>>;
 
     /// The same pixels as a backend knows them, if it allocated them. `gpumat` does not export
@@ -207,6 +235,10 @@ pub trait AsHostView {
 /// Pixels in host memory that can be downloaded into.
 pub trait AsHostViewMut: AsHostView {
     /// Borrows the pixels for writing.
+    ///
+    /// # Errors
+    /// If they do not lie row after row or are past a matrix's limits, or if a transfer that it
+    /// waits for fails.
     fn as_host_view_mut(&mut self) -> Result<HostViewMut<'_, Self::Element>>;
 
     /// See [`AsHostView::as_pinned`].

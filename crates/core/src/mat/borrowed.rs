@@ -66,62 +66,98 @@ impl<P: Element> MatRef<P> {
     }
 
     /// A rectangle of it.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn view(&self, rect: Rect) -> Result<MatView<'_, P>> {
         self.region().crop(rect).map(MatView::new)
     }
 
     /// A rectangle of it that can be written.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn view_mut(&mut self, rect: Rect) -> Result<MatViewMut<'_, P>> {
         self.region().crop(rect).map(MatViewMut::new)
     }
 
     /// A range of its rows.
+    ///
+    /// # Errors
+    /// If the range is reversed, or reaches outside the matrix.
     pub fn rows(&self, rows: Range<usize>) -> Result<MatView<'_, P>> {
         self.view(self.rect_of(0..self.width(), rows)?)
     }
 
     /// A range of its rows that can be written.
+    ///
+    /// # Errors
+    /// If the range is reversed, or reaches outside the matrix.
     pub fn rows_mut(&mut self, rows: Range<usize>) -> Result<MatViewMut<'_, P>> {
         self.view_mut(self.rect_of(0..self.width(), rows)?)
     }
 
     /// A range of its columns.
+    ///
+    /// # Errors
+    /// If the range is reversed, or reaches outside the matrix.
     pub fn columns(&self, columns: Range<usize>) -> Result<MatView<'_, P>> {
         self.view(self.rect_of(columns, 0..self.height())?)
     }
 
     /// A range of its columns that can be written.
+    ///
+    /// # Errors
+    /// If the range is reversed, or reaches outside the matrix.
     pub fn columns_mut(&mut self, columns: Range<usize>) -> Result<MatViewMut<'_, P>> {
         self.view_mut(self.rect_of(columns, 0..self.height())?)
     }
 
     /// One row.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn row(&self, y: usize) -> Result<MatView<'_, P>> {
         self.view(Rect::new(0, y, self.width(), 1))
     }
 
     /// One row that can be written.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn row_mut(&mut self, y: usize) -> Result<MatViewMut<'_, P>> {
         self.view_mut(Rect::new(0, y, self.width(), 1))
     }
 
     /// One column.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn column(&self, x: usize) -> Result<MatView<'_, P>> {
         self.view(Rect::new(x, 0, 1, self.height()))
     }
 
     /// One column that can be written.
+    ///
+    /// # Errors
+    /// If it reaches outside the matrix.
     pub fn column_mut(&mut self, x: usize) -> Result<MatViewMut<'_, P>> {
         self.view_mut(Rect::new(x, 0, 1, self.height()))
     }
 
     /// The rows above `y` and the rest, which can be written at the same time.
+    ///
+    /// # Errors
+    /// If `y` is over the height.
     pub fn split_at_row_mut(&mut self, y: usize) -> Result<(MatViewMut<'_, P>, MatViewMut<'_, P>)> {
         let Size { width, height } = self.size();
         self.split(Rect::new(0, 0, width, y), Rect::new(0, y, width, height.saturating_sub(y)))
     }
 
     /// The columns left of `x` and the rest, which can be written at the same time.
+    ///
+    /// # Errors
+    /// If `x` is over the width.
     pub fn split_at_column_mut(
         &mut self,
         x: usize,

@@ -47,8 +47,11 @@ macro_rules! handle {
                 $name::new(self.0.raw.region)
             }
 
-            /// The same matrix with its type known at compile time, or an error if it holds no `Q`.
+            /// The same matrix with its type known at compile time.
             /// `Complex<f32>` and `[f32; 2]` convert to each other.
+            ///
+            /// # Errors
+            /// If it holds no `Q`.
             pub fn into_typed<Q: Element>(self) -> Result<$name<$($life,)? Q>> {
                 let (found, pair) = (self.pixel_type(), PixelType::COMPLEX.with_depth(crate::Depth::F32));
                 if let Some(wanted) = Q::STATIC_TYPE
@@ -63,6 +66,10 @@ macro_rules! handle {
 
             /// The same values in the same order, with another channel count or row count and no
             /// copy. `None` keeps a count. Changing the rows needs a continuous matrix.
+            ///
+            /// # Errors
+            /// If the values do not divide evenly, or the rows change and the matrix is not
+            /// continuous.
             pub fn reshape(
                 self,
                 channels: impl Into<Option<usize>>,
@@ -123,6 +130,9 @@ macro_rules! adjustable {
         impl<P: Element> $view {
             /// Moves each edge outward, or inward by a negative number. It stops at the edge of the
             /// outermost matrix, or of the split half that it came from.
+            ///
+            /// # Errors
+            /// If two edges cross.
             pub fn adjust(self, by: Margins<isize>) -> Result<Self> {
                 self.0.raw.region.adjust(by).map(Self::new)
             }

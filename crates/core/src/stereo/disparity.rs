@@ -15,6 +15,10 @@ pub struct DisparityScale {
 
 impl DisparityScale {
     /// `count` disparities from `min` pixels up, stored in `unit` steps to a pixel: 1 or 16.
+    ///
+    /// # Errors
+    /// If `unit` is neither, `count` is 0, or a disparity of the range does not fit an i16 of
+    /// steps.
     pub fn new(min: i32, count: usize, unit: u32) -> Result<Self> {
         if unit != 1 && unit != 16 {
             return Err(Error::invalid("disparity", "unit", unit, "1 or 16"));
@@ -70,6 +74,9 @@ pub struct Disparity<M = Mat<i16>> {
 impl<M: AsMat> Disparity<M> {
     /// Wraps one channel of i16 or u8 values. Only i16 has an invalid value, so only i16 can be
     /// written by a matcher, or by a filter that removes pixels.
+    ///
+    /// # Errors
+    /// If the matrix has another type.
     pub fn new(steps: M, scale: DisparityScale) -> Result<Self> {
         let found = steps.as_mat().pixel_type();
         if found.channels() != 1 || ![Depth::I16, Depth::U8].contains(&found.depth()) {
@@ -100,6 +107,9 @@ impl<M: AsMat> Disparity<M> {
     }
 
     /// A rectangle of it.
+    ///
+    /// # Errors
+    /// If it reaches outside the map.
     pub fn view(&self, rect: Rect) -> Result<Disparity<MatView<'_, M::Element>>> {
         Ok(Disparity { steps: self.steps().view(rect)?, scale: self.scale })
     }
@@ -112,6 +122,9 @@ impl<M: AsMatMut> Disparity<M> {
     }
 
     /// A rectangle of it that can be written.
+    ///
+    /// # Errors
+    /// If it reaches outside the map.
     pub fn view_mut(&mut self, rect: Rect) -> Result<Disparity<MatViewMut<'_, M::Element>>> {
         let scale = self.scale;
         Ok(Disparity { steps: self.steps_mut().view_mut(rect)?, scale })

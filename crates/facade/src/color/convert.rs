@@ -7,6 +7,16 @@ use crate::Stream;
 impl Stream {
     /// The grey of an RGB or RGBA image of u8 or u16: (9798·R + 19235·G + 3735·B + 16384) >> 15.
     /// [`Self::convert_color`] takes the other formats.
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let grey = stream.to_gray(&stream.filled((1, 1), [200_u8, 100, 50])?)?;
+    /// assert_eq!(stream.download(&grey)?.pixels(), [124]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `src` is not 3 or 4 channels of u8 or u16.
     #[doc(alias = "to_grey")]
     pub fn to_gray<P: Element>(&self, src: &MatRef<P>) -> Result<Mat<P::Single>> {
         let grey = PixelType::single(src.depth());
@@ -14,6 +24,9 @@ impl Stream {
     }
 
     /// [`Self::to_gray`] into one channel of the same size and depth.
+    ///
+    /// # Errors
+    /// As [`Self::to_gray`], or if `dst` is not as stated.
     pub fn to_gray_into(
         &self,
         src: &MatRef<impl Element>,
@@ -42,17 +55,23 @@ impl Stream {
     /// use gpumat::color::{Frame, YuvEncoding};
     /// use gpumat::{Device, HostMat};
     ///
-    /// let stream = Device::best()?.stream()?;
+    /// let stream = Device::cpu().stream()?;
     /// let nv12 = HostMat::from_pixels(vec![128_u8, 128, 128, 128, 100, 200], (2, 3))?;
     /// let rgb = stream.to_rgb(Frame::nv12(&stream.upload(&nv12)?, YuvEncoding::Bt601Limited))?;
     /// assert_eq!(stream.download(&rgb)?.pixels(), [[245, 83, 74]; 4]);
     /// # Ok::<(), gpumat::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// As [`Self::convert_color`].
     pub fn to_rgb<'a>(&self, src: impl Into<Frame<'a>>) -> Result<Mat<[u8; 3]>> {
         self.convert_color(src, ColorFormat::Rgb)?.into_typed()
     }
 
     /// [`Self::to_rgb`] into three channels of u8, of the frame's size.
+    ///
+    /// # Errors
+    /// As [`Self::to_rgb`], or if `dst` is not as stated.
     pub fn to_rgb_into<'a>(
         &self,
         src: impl Into<Frame<'a>>,
@@ -62,11 +81,24 @@ impl Stream {
     }
 
     /// A frame as [`ColorFormat::Hsv`].
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let hsv = stream.to_hsv(&stream.filled((1, 1), [200_u8, 100, 50])?)?;
+    /// assert_eq!(stream.download(&hsv)?.pixels(), [[10, 191, 200]]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Self::convert_color`].
     pub fn to_hsv<'a>(&self, src: impl Into<Frame<'a>>) -> Result<Mat<[u8; 3]>> {
         self.convert_color(src, ColorFormat::Hsv)?.into_typed()
     }
 
     /// [`Self::to_hsv`] into three channels of u8, of the frame's size.
+    ///
+    /// # Errors
+    /// As [`Self::to_hsv`], or if `dst` is not as stated.
     pub fn to_hsv_into<'a>(
         &self,
         src: impl Into<Frame<'a>>,
@@ -77,6 +109,18 @@ impl Stream {
 
     /// A frame in any format. Alpha is kept where both formats have it, and is 255 where it is new.
     /// The depth is u8, except that RGB and BGR of u16 give grey of u16.
+    ///
+    /// ```
+    /// use gpumat::color::{ColorFormat, Frame};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let bgr = stream.filled((1, 1), [50_u8, 100, 200])?;
+    /// let rgba = stream.convert_color(Frame::bgr(&bgr), ColorFormat::Rgba)?;
+    /// assert_eq!(stream.download(&rgba)?.values::<u8>()?, [200, 100, 50, 255]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the frame's matrices do not have the depth, channels or size that its format needs.
     pub fn convert_color<'a>(&self, src: impl Into<Frame<'a>>, to: ColorFormat) -> Result<Mat> {
         let src = src.into();
         let primaries = src.primaries().filter(|_| to == ColorFormat::Gray);
@@ -85,6 +129,9 @@ impl Stream {
     }
 
     /// [`Self::convert_color`] into a matrix of the frame's size and the format's type.
+    ///
+    /// # Errors
+    /// As [`Self::convert_color`], or if `dst` is not as stated.
     pub fn convert_color_into<'a>(
         &self,
         src: impl Into<Frame<'a>>,

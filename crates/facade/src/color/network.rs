@@ -11,7 +11,7 @@ impl Stream {
     /// use gpumat::color::NetworkInput;
     /// use gpumat::Device;
     ///
-    /// let stream = Device::best()?.stream()?;
+    /// let stream = Device::cpu().stream()?;
     /// let frame = stream.zeros::<[u8; 3]>((1280, 720))?;
     /// let input = NetworkInput::letterbox((640, 640));
     /// let (tensor, mapping) = stream.network_input::<f32>(&frame, &input)?;
@@ -19,6 +19,10 @@ impl Stream {
     /// assert_eq!(mapping.to_source([320.0, 140.0]), [640.0, 0.0]);
     /// # Ok::<(), gpumat::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If the frame is empty or does not fit its format, `S` is not f32 or f16, or a field of
+    /// `input` is out of range.
     pub fn network_input<'a, S: Scalar>(
         &self,
         src: impl Into<Frame<'a>>,
@@ -30,6 +34,9 @@ impl Stream {
     }
 
     /// [`Self::network_input`] into a matrix or view of [`NetworkInput::tensor_size`] for one region.
+    ///
+    /// # Errors
+    /// As [`Self::network_input`], or if `dst` is not as stated.
     pub fn network_input_into<'a>(
         &self,
         src: impl Into<Frame<'a>>,
@@ -44,6 +51,20 @@ impl Stream {
     }
 
     /// [`Self::network_input`] for each region of a frame in turn, which is an NCHW tensor.
+    ///
+    /// ```
+    /// use gpumat::{Rect, color::NetworkInput};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let frame = stream.filled((64, 48), [255_u8, 0, 0])?;
+    /// let boxes = [Rect::new(0, 0, 10, 20), Rect::new(30, 8, 16, 16)];
+    /// let (tensor, _) = stream.network_batch::<f32>(&frame, &boxes, &NetworkInput::new((1, 1)))?;
+    /// let values: Vec<_> = stream.download(&tensor)?.pixels().iter().map(|it| it.round()).collect();
+    /// assert_eq!(values, [1.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Self::network_input`], or if a region is empty or reaches outside the frame.
     pub fn network_batch<'a, S: Scalar>(
         &self,
         src: impl Into<Frame<'a>>,
@@ -58,6 +79,9 @@ impl Stream {
     }
 
     /// [`Self::network_batch`] into a matrix or view of [`NetworkInput::tensor_size`].
+    ///
+    /// # Errors
+    /// As [`Self::network_batch`], or if `dst` is not as stated.
     pub fn network_batch_into<'a>(
         &self,
         src: impl Into<Frame<'a>>,

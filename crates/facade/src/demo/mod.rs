@@ -49,6 +49,9 @@ impl Scene {
     }
 
     /// Renders it at any size. The same size gives the same bytes on every machine.
+    ///
+    /// # Errors
+    /// If the size is empty or past a matrix's limits, or memory runs out.
     pub fn render(size: impl Into<Size>) -> Result<Self> {
         let size = size.into();
         if size.is_empty() {

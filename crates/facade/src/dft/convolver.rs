@@ -28,7 +28,8 @@ pub struct ConvolverParams {
 /// # let stream = Device::cpu().stream()?;
 /// let mean = stream.upload(&HostMat::from_fn((31, 31), |_, _| 1_f32 / 961.0)?)?;
 /// let convolver = Convolver::new(&stream, &mean, (640, 480), &ConvolverParams::default())?;
-/// let blurred = convolver.apply(&stream, &stream.zeros::<f32>((640, 480))?)?;
+/// let blurred = convolver.apply(&stream, &stream.filled((640, 480), 2_f32)?)?;
+/// assert!((stream.download(&blurred)?.pixels()[240 * 640 + 320] - 2.0).abs() < 1e-4);
 /// # Ok::<(), gpumat::Error>(())
 /// ```
 pub struct Convolver {
@@ -46,6 +47,10 @@ fn fast_size(size: Size) -> Size {
 
 impl Convolver {
     /// Prepares a real kernel of any size for images of this size.
+    ///
+    /// # Errors
+    /// If the kernel is not one channel of f32, either size is empty or too large, or the border's
+    /// value is not finite.
     pub fn new(
         stream: &Stream,
         kernel: &MatRef<impl Element>,
@@ -102,11 +107,17 @@ impl Convolver {
     }
 
     /// Convolves an image into a new matrix.
+    ///
+    /// # Errors
+    /// If `src` is not one channel of f32 of the prepared size, or the stream is of another device.
     pub fn apply(&self, stream: &Stream, src: &MatRef<impl Element>) -> Result<Mat<f32>> {
         stream.produce(self.size, f32::TYPE, |dst| self.apply_into(stream, src, dst))
     }
 
     /// Convolves an image into a real matrix of the same size.
+    ///
+    /// # Errors
+    /// As [`Self::apply`], or if `dst` is not as stated.
     pub fn apply_into(
         &self,
         stream: &Stream,

@@ -38,6 +38,10 @@ impl Stream {
     /// assert_eq!(spectrum.pixels(), [10.0.into(), Complex::new(-2.0, 2.0), (-2.0).into()]);
     /// # Ok::<(), gpumat::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If `src` is empty or is not one or two channels of f32, a side is over [`MAX_DFT_LENGTH`],
+    /// or the engine that `params` name cannot do it.
     pub fn dft(&self, src: &MatRef<impl Element>, params: &DftParams) -> Result<Mat<Complex<f32>>> {
         self.transformed(
             check_transform(self, forward_kind(src.raw()), src.raw(), params)?,
@@ -46,6 +50,9 @@ impl Stream {
     }
 
     /// [`Self::dft`] into a complex matrix of the spectrum's size.
+    ///
+    /// # Errors
+    /// As [`Self::dft`], or if `dst` is not as stated.
     pub fn dft_into(
         &self,
         src: &MatRef<impl Element>,
@@ -57,6 +64,18 @@ impl Stream {
     }
 
     /// The complex values that have this spectrum.
+    ///
+    /// ```
+    /// use gpumat::{Complex, dft::DftParams};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let flat = stream.filled((2, 1), Complex::new(4_f32, 0.0))?;
+    /// let pulse = stream.download(&stream.inverse_dft(&flat, &DftParams::default())?)?;
+    /// assert_eq!(pulse.pixels(), [Complex::new(4.0, 0.0), Complex::new(0.0, 0.0)]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Self::dft`], or if `src` is not complex.
     pub fn inverse_dft(
         &self,
         src: &MatRef<impl Element>,
@@ -66,6 +85,9 @@ impl Stream {
     }
 
     /// [`Self::inverse_dft`] into a complex matrix of the transform's size.
+    ///
+    /// # Errors
+    /// As [`Self::inverse_dft`], or if `dst` is not as stated.
     pub fn inverse_dft_into(
         &self,
         src: &MatRef<impl Element>,
@@ -78,6 +100,19 @@ impl Stream {
 
     /// The real values that have this half spectrum. Two widths share each half spectrum, so `width`
     /// says which. As in NumPy, what no real input could have caused is ignored.
+    ///
+    /// ```
+    /// use gpumat::{HostMat, dft::DftParams};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let signal = stream.upload(&HostMat::from_pixels(vec![1_f32, 2.0, 3.0, 4.0], (4, 1))?)?;
+    /// let params = DftParams::default();
+    /// let back = stream.inverse_real_dft(&stream.dft(&signal, &params)?, 4, &params)?;
+    /// assert_eq!(stream.download(&back)?.pixels(), [1.0, 2.0, 3.0, 4.0]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Self::inverse_dft`], or if `src` does not have `width`/2 + 1 columns.
     pub fn inverse_real_dft(
         &self,
         src: &MatRef<impl Element>,
@@ -88,6 +123,9 @@ impl Stream {
     }
 
     /// [`Self::inverse_real_dft`] into a real matrix, which gives the width.
+    ///
+    /// # Errors
+    /// As [`Self::inverse_real_dft`], or if `dst` is not as stated.
     pub fn inverse_real_dft_into(
         &self,
         src: &MatRef<impl Element>,

@@ -38,7 +38,7 @@ pub(super) fn check_transform(
 /// # let stream = Device::cpu().stream()?;
 /// let plan = DftPlan::new(&stream, DftKind::RealForward, (640, 480), &DftParams::default())?;
 /// let spectrum = plan.run(&stream, &stream.zeros::<f32>((640, 480))?)?;
-/// println!("{} made a half spectrum of {}", plan.engine(), spectrum.size());
+/// assert_eq!((plan.engine().name(), spectrum.size()), ("rustfft", (321, 480).into()));
 /// # Ok::<(), gpumat::Error>(())
 /// ```
 #[derive(Clone)]
@@ -56,6 +56,9 @@ fn prepare(stream: &Stream, transform: &Transform) -> Result<Arc<dyn Plan>> {
 
 impl DftPlan {
     /// Plans a transform of inputs of this size. [`DftKind::RealInverse`] needs [`DftParams::size`].
+    ///
+    /// # Errors
+    /// If the size is empty or too large, or the engine that `params` name cannot do it.
     pub fn new(
         stream: &Stream,
         kind: DftKind,
@@ -85,12 +88,18 @@ impl DftPlan {
     }
 
     /// Transforms `src` into a new matrix, of `f32` or `Complex<f32>` as the kind says.
+    ///
+    /// # Errors
+    /// If `src` does not have the plan's size and type, or the stream is of another device.
     pub fn run(&self, stream: &Stream, src: &MatRef<impl Element>) -> Result<Mat> {
         let (size, pixel_type) = self.transform.output();
         stream.produce(size, pixel_type, |dst| self.run_raw(stream, src.raw(), dst.raw_mut()))
     }
 
     /// Transforms `src` into a matrix of [`Self::output_size`].
+    ///
+    /// # Errors
+    /// As [`Self::run`], or if `dst` is not as stated.
     pub fn run_into(
         &self,
         stream: &Stream,

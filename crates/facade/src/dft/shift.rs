@@ -49,6 +49,20 @@ impl Stream {
     /// overlap by more than half along each axis. Brightness and contrast may differ.
     ///
     /// Images with no signal, or with a value that is not finite, give a response of 0.
+    ///
+    /// ```
+    /// use gpumat::{Rect, demo::Scene};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let photo = stream.to_gray(&stream.upload(&Scene::render((160, 120))?.left)?)?;
+    /// let photo = stream.convert::<f32, _>(&photo, 1.0, 0.0)?;
+    /// let [reference, moved] = [(8, 8), (3, 10)].map(|(x, y)| photo.view(Rect::new(x, y, 128, 96)));
+    /// let shift = stream.phase_correlate(&reference?, &moved?)?;
+    /// assert_eq!((shift.x.round(), shift.y.round()), (5.0, -2.0));
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the images are empty, differ in size, or are not one channel of f32.
     pub fn phase_correlate(
         &self,
         reference: &MatRef<impl Element>,

@@ -7,6 +7,19 @@ use crate::Stream;
 /// Working on spectra.
 impl Stream {
     /// a·b for each pair of complex values, which convolves what they are the spectra of.
+    ///
+    /// ```
+    /// use gpumat::Complex;
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let a = stream.filled((1, 1), Complex::new(1_f32, 2.0))?;
+    /// let b = stream.filled((1, 1), Complex::new(3_f32, 4.0))?;
+    /// let product = stream.download(&stream.multiply_spectra(&a, &b)?)?;
+    /// assert_eq!(product.pixels(), [Complex::new(-5.0, 10.0)]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `a` and `b` differ in size, or are not complex.
     pub fn multiply_spectra(
         &self,
         a: &MatRef<impl Element>,
@@ -16,6 +29,9 @@ impl Stream {
     }
 
     /// [`Self::multiply_spectra`] into a complex matrix of the same size.
+    ///
+    /// # Errors
+    /// As [`Self::multiply_spectra`], or if `dst` is not as stated.
     pub fn multiply_spectra_into(
         &self,
         a: &MatRef<impl Element>,
@@ -26,6 +42,19 @@ impl Stream {
     }
 
     /// a·conj(b) for each pair of complex values, which correlates what they are the spectra of.
+    ///
+    /// ```
+    /// use gpumat::Complex;
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let a = stream.filled((1, 1), Complex::new(1_f32, 2.0))?;
+    /// let b = stream.filled((1, 1), Complex::new(3_f32, 4.0))?;
+    /// let product = stream.download(&stream.multiply_conjugate(&a, &b)?)?;
+    /// assert_eq!(product.pixels(), [Complex::new(11.0, 2.0)]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `a` and `b` differ in size, or are not complex.
     pub fn multiply_conjugate(
         &self,
         a: &MatRef<impl Element>,
@@ -35,6 +64,9 @@ impl Stream {
     }
 
     /// [`Self::multiply_conjugate`] into a complex matrix of the same size.
+    ///
+    /// # Errors
+    /// As [`Self::multiply_conjugate`], or if `dst` is not as stated.
     pub fn multiply_conjugate_into(
         &self,
         a: &MatRef<impl Element>,
@@ -58,11 +90,24 @@ impl Stream {
     }
 
     /// The distance of each complex value from 0.
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let value = stream.filled((1, 1), gpumat::Complex::new(3_f32, 4.0))?;
+    /// assert_eq!(stream.download(&stream.magnitude(&value)?)?.pixels(), [5.0]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `src` is not complex.
     pub fn magnitude(&self, src: &MatRef<impl Element>) -> Result<Mat<f32>> {
         self.produce(src.size(), f32::TYPE, |dst| self.magnitude_into(src, dst))
     }
 
     /// [`Self::magnitude`] into a real matrix of the same size.
+    ///
+    /// # Errors
+    /// As [`Self::magnitude`], or if `dst` is not as stated.
     pub fn magnitude_into(
         &self,
         src: &MatRef<impl Element>,
@@ -72,11 +117,25 @@ impl Stream {
     }
 
     /// The angle of each complex value, in radians from −π to π.
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let value = stream.filled((1, 1), gpumat::Complex::new(0_f32, 2.0))?;
+    /// let angle = stream.download(&stream.phase(&value)?)?.pixels()[0];
+    /// assert_eq!(angle.to_degrees().round(), 90.0);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `src` is not complex.
     pub fn phase(&self, src: &MatRef<impl Element>) -> Result<Mat<f32>> {
         self.produce(src.size(), f32::TYPE, |dst| self.phase_into(src, dst))
     }
 
     /// [`Self::phase`] into a real matrix of the same size.
+    ///
+    /// # Errors
+    /// As [`Self::phase`], or if `dst` is not as stated.
     pub fn phase_into(
         &self,
         src: &MatRef<impl Element>,
@@ -99,6 +158,20 @@ impl Stream {
 
     /// All `width` columns of the spectrum that a half spectrum stands for. `params` are those of
     /// the transform that made it.
+    ///
+    /// ```
+    /// use gpumat::{HostMat, dft::DftParams};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let signal = stream.upload(&HostMat::from_pixels(vec![1_f32, 2.0, 3.0, 4.0], (4, 1))?)?;
+    /// let params = DftParams::default();
+    /// let whole = stream.full_spectrum(&stream.dft(&signal, &params)?, 4, &params)?;
+    /// let whole = stream.download(&whole)?.into_pixels();
+    /// assert_eq!(whole[3], whole[1].conj());
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `half` is empty or not complex, or does not have `width`/2 + 1 columns.
     pub fn full_spectrum(
         &self,
         half: &MatRef<impl Element>,
@@ -110,6 +183,9 @@ impl Stream {
     }
 
     /// [`Self::full_spectrum`] into a complex matrix, which gives the width.
+    ///
+    /// # Errors
+    /// As [`Self::full_spectrum`], or if `dst` is not as stated.
     pub fn full_spectrum_into(
         &self,
         half: &MatRef<impl Element>,
@@ -125,6 +201,18 @@ impl Stream {
 
     /// Rolls real or complex values so that frequency 0 lies at (W/2, H/2), like NumPy's `fftshift`.
     /// `params` are those of the transform: with [`DftParams::rows`], only the columns move.
+    ///
+    /// ```
+    /// use gpumat::{HostMat, dft::DftParams};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let frequencies = stream.upload(&HostMat::from_pixels(vec![0_f32, 1.0, -1.0], (3, 1))?)?;
+    /// let rolled = stream.center_spectrum(&frequencies, &DftParams::default())?;
+    /// assert_eq!(stream.download(&rolled)?.pixels(), [-1.0, 0.0, 1.0]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `src` is not one or two channels of f32.
     pub fn center_spectrum<P: Element>(
         &self,
         src: &MatRef<P>,
@@ -136,6 +224,9 @@ impl Stream {
     }
 
     /// [`Self::center_spectrum`] into a matrix of the same size and type.
+    ///
+    /// # Errors
+    /// As [`Self::center_spectrum`], or if `dst` is not as stated.
     pub fn center_spectrum_into(
         &self,
         src: &MatRef<impl Element>,
@@ -152,6 +243,18 @@ impl Stream {
     }
 
     /// Undoes [`Self::center_spectrum`], like NumPy's `ifftshift`.
+    ///
+    /// ```
+    /// use gpumat::{HostMat, dft::DftParams};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let frequencies = stream.upload(&HostMat::from_pixels(vec![-1_f32, 0.0, 1.0], (3, 1))?)?;
+    /// let rolled = stream.uncenter_spectrum(&frequencies, &DftParams::default())?;
+    /// assert_eq!(stream.download(&rolled)?.pixels(), [0.0, 1.0, -1.0]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `src` is not one or two channels of f32.
     pub fn uncenter_spectrum<P: Element>(
         &self,
         src: &MatRef<P>,
@@ -163,6 +266,9 @@ impl Stream {
     }
 
     /// [`Self::uncenter_spectrum`] into a matrix of the same size and type.
+    ///
+    /// # Errors
+    /// As [`Self::uncenter_spectrum`], or if `dst` is not as stated.
     pub fn uncenter_spectrum_into(
         &self,
         src: &MatRef<impl Element>,

@@ -8,12 +8,15 @@ impl Stream {
     /// The matrix whose channels are these planes, all of one size and depth.
     ///
     /// ```
-    /// # let stream = gpumat::Device::best()?.stream()?;
+    /// # let stream = gpumat::Device::cpu().stream()?;
     /// let rgb = stream.split(&stream.filled((4, 2), [1_u8, 2, 3])?)?;
     /// let bgr = stream.merge([&rgb[2], &rgb[1], &rgb[0]])?;
     /// assert_eq!(stream.download(&bgr)?.get(0, 0), Some([3, 2, 1]));
     /// # Ok::<(), gpumat::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If there are no planes or over 512, or they are not all one channel of one size and depth.
     pub fn merge<P: Element, const N: usize>(
         &self,
         planes: [&MatRef<P>; N],
@@ -22,6 +25,9 @@ impl Stream {
     }
 
     /// [`Self::merge`] for a number of planes that is known only at run time.
+    ///
+    /// # Errors
+    /// As [`Self::merge`].
     pub fn merge_dyn<P: Element>(&self, planes: &[&MatRef<P>]) -> Result<Mat> {
         let counts = 1..=PixelType::MAX_CHANNELS;
         self.check("merge").within("the number of planes", planes.len(), counts)?;
@@ -30,6 +36,9 @@ impl Stream {
     }
 
     /// [`Self::merge`] into a matrix of the planes' size and depth, with a channel for each.
+    ///
+    /// # Errors
+    /// As [`Self::merge`], or if `dst` is not as stated.
     pub fn merge_into<P: Element>(
         &self,
         planes: &[&MatRef<P>],
@@ -46,6 +55,16 @@ impl Stream {
     }
 
     /// A plane for each channel.
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let planes = stream.split(&stream.filled((2, 1), [1_u8, 2, 3])?)?;
+    /// assert_eq!(stream.download(&planes[2])?.pixels(), [3, 3]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Only as [any operation](crate::Stream#errors).
     pub fn split<P: Element>(&self, src: &MatRef<P>) -> Result<Vec<Mat<P::Single>>> {
         // They reach the caller only once all of them are written.
         let plane = |_| self.produce(src.size(), PixelType::single(src.depth()), |_| Ok(()));
@@ -55,6 +74,9 @@ impl Stream {
     }
 
     /// [`Self::split`] into planes of the same size and depth, one for each channel.
+    ///
+    /// # Errors
+    /// If `planes` are not as stated.
     pub fn split_into<P: Element>(
         &self,
         src: &MatRef<impl Element>,

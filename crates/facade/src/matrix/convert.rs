@@ -13,12 +13,16 @@ impl Stream {
     /// and `scale` and `offset` are not 1 and 0.
     ///
     /// ```
-    /// # let stream = gpumat::Device::best()?.stream()?;
+    /// # let stream = gpumat::Device::cpu().stream()?;
     /// let image = stream.filled((4, 2), [0_u8, 64, 128])?;
     /// let unit = stream.convert::<f32, _>(&image, 1.0 / 128.0, -0.5)?;
     /// assert_eq!(stream.download(&unit)?.get(0, 0), Some([-0.5, 0.0, 0.5]));
     /// # Ok::<(), gpumat::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If `scale` or `offset` is not finite in the type of the arithmetic, or that is f64 and the
+    /// device has none.
     pub fn convert<S: Scalar, P: Element>(
         &self,
         src: &MatRef<P>,
@@ -29,6 +33,9 @@ impl Stream {
     }
 
     /// [`Self::convert`] to a depth that is given at run time.
+    ///
+    /// # Errors
+    /// As [`Self::convert`].
     pub fn convert_dyn(
         &self,
         src: &MatRef<impl Element>,
@@ -41,6 +48,9 @@ impl Stream {
     }
 
     /// [`Self::convert`] into a matrix of the same size and channel count, and of any depth.
+    ///
+    /// # Errors
+    /// As [`Self::convert`], or if `dst` is not as stated.
     pub fn convert_into(
         &self,
         src: &MatRef<impl Element>,

@@ -9,7 +9,7 @@ use crate::Stream;
 ///
 /// ```
 /// use gpumat::{HostMat, Lut};
-/// # let stream = gpumat::Device::best()?.stream()?;
+/// # let stream = gpumat::Device::cpu().stream()?;
 /// let negative = Lut::from_host(&stream, &HostMat::from_fn((256, 1), |x, _| 255 - x as u8)?)?;
 /// let mut image = stream.filled((4, 2), [0_u8, 55, 255])?;
 /// stream.look_up_in_place(&mut image, &negative)?;
@@ -24,6 +24,9 @@ pub struct Lut {
 
 impl Lut {
     /// Copies a device matrix of u8 that is one row or one column of 256 pixels.
+    ///
+    /// # Errors
+    /// If the table is not 256 pixels of u8 in one row or column.
     pub fn new(stream: &Stream, table: &MatRef<impl Element>) -> Result<Self> {
         let (check, row) = (stream.check("lookup table"), Size::new(LUT_ENTRIES, 1));
         check.on_device("table", table.raw())?;
@@ -37,6 +40,9 @@ impl Lut {
     }
 
     /// [`Self::new`] from pixels on the host.
+    ///
+    /// # Errors
+    /// If the table is not 256 pixels of u8 in one row or column.
     pub fn from_host(stream: &Stream, table: &(impl AsHostView + ?Sized)) -> Result<Self> {
         Self::new(stream, &*stream.upload(table)?)
     }
@@ -50,11 +56,27 @@ impl Lut {
 /// Lookup tables.
 impl Stream {
     /// The table's entry for each value of a u8 image.
+    ///
+    /// ```
+    /// use gpumat::{HostMat, Lut};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let steps = HostMat::from_fn((256, 1), |x, _| if x < 128 { 0_u8 } else { 255 })?;
+    /// let threshold = Lut::from_host(&stream, &steps)?;
+    /// let binary = stream.look_up(&stream.filled((1, 1), [127_u8, 128])?, &threshold)?;
+    /// assert_eq!(stream.download(&binary)?.pixels(), [[0, 255]]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `src` is not u8, or the table has several channels and not as many as `src`.
     pub fn look_up<P: Element>(&self, src: &MatRef<P>, lut: &Lut) -> Result<Mat<P>> {
         self.produce(src.size(), src.pixel_type(), |dst| self.look_up_into(src, lut, dst))
     }
 
     /// [`Self::look_up`] into a matrix of the same size and type.
+    ///
+    /// # Errors
+    /// As [`Self::look_up`], or if `dst` is not as stated.
     pub fn look_up_into(
         &self,
         src: &MatRef<impl Element>,
@@ -67,6 +89,9 @@ impl Stream {
     }
 
     /// [`Self::look_up`], with the result in place of the image.
+    ///
+    /// # Errors
+    /// As [`Self::look_up`].
     pub fn look_up_in_place(&self, image: &mut MatRef<impl Element>, lut: &Lut) -> Result<()> {
         self.check_look_up("image", image.raw(), lut)?;
         self.ops.look_up(None, lut.tables.raw(), image.raw_mut())

@@ -14,22 +14,48 @@ use crate::Stream;
 /// which selects the pixels where it is not 0.
 impl Stream {
     /// A new matrix of zeros.
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let black = stream.zeros::<[u8; 3]>((2, 1))?;
+    /// assert_eq!(stream.download(&black)?.pixels(), [[0, 0, 0]; 2]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the size is past a matrix's limits, or memory runs out.
     pub fn zeros<P: Pixel>(&self, size: impl Into<Size>) -> Result<Mat<P>> {
         self.zeros_dyn(size, P::TYPE)?.into_typed()
     }
 
     /// A new matrix of zeros, whose type is given at run time.
+    ///
+    /// # Errors
+    /// If the size is past a matrix's limits, or memory runs out.
     pub fn zeros_dyn(&self, size: impl Into<Size>, pixel_type: PixelType) -> Result<Mat> {
         self.filled_dyn(size, pixel_type, 0)
     }
 
     /// A new matrix that holds `pixel` everywhere.
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let red = stream.filled((2, 1), [255_u8, 0, 0])?;
+    /// assert_eq!(stream.download(&red)?.pixels(), [[255, 0, 0]; 2]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the size is past a matrix's limits, or memory runs out.
     pub fn filled<P: Pixel>(&self, size: impl Into<Size>, pixel: P) -> Result<Mat<P>> {
         let bytes = bytemuck::bytes_of(&pixel);
         self.produce(size.into(), P::TYPE, |dst| self.ops.fill(bytes, None, dst.raw_mut()))
     }
 
     /// A new matrix that holds `value` everywhere, whose type is given at run time.
+    ///
+    /// # Errors
+    /// As [`Self::zeros`] and [`Self::fill`].
     pub fn filled_dyn(
         &self,
         size: impl Into<Size>,
@@ -42,17 +68,33 @@ impl Stream {
     /// Sets every pixel to `value`.
     ///
     /// ```
-    /// # let stream = gpumat::Device::best()?.stream()?;
+    /// # let stream = gpumat::Device::cpu().stream()?;
     /// let mut image = stream.zeros::<[u8; 3]>((4, 2))?;
     /// stream.fill([300, 128, -5], &mut image.row_mut(1)?)?;
     /// assert_eq!(stream.download(&image)?.get(0, 1), Some([255, 128, 0]));
     /// # Ok::<(), gpumat::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If `value` has neither one number nor one for each channel.
     pub fn fill(&self, value: impl PixelValue, dst: &mut MatRef<impl Element>) -> Result<()> {
         self.fill_raw(value, None, dst.raw_mut())
     }
 
     /// Sets the pixels that `mask` selects to `value`, and keeps the others.
+    ///
+    /// ```
+    /// use gpumat::HostMat;
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let mut image = stream.filled((3, 1), 5_u8)?;
+    /// let mask = stream.upload(&HostMat::from_pixels(vec![0_u8, 1, 255], (3, 1))?)?;
+    /// stream.fill_masked(9, &mask, &mut image)?;
+    /// assert_eq!(stream.download(&image)?.pixels(), [5, 9, 9]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Self::fill`], or if `mask` is not one channel of u8 of the same size.
     pub fn fill_masked(
         &self,
         value: impl PixelValue,
@@ -75,11 +117,25 @@ impl Stream {
     }
 
     /// A new matrix with the pixels of `src`.
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let image = stream.filled((4, 3), 5_u8)?;
+    /// let strip = stream.copy(&image.rows(1..2)?)?;
+    /// assert_eq!(stream.download(&strip)?.pixels(), [5; 4]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Only as [any operation](crate::Stream#errors).
     pub fn copy<P: Element>(&self, src: &MatRef<P>) -> Result<Mat<P>> {
         self.produce(src.size(), src.pixel_type(), |dst| self.copy_into(src, dst))
     }
 
     /// Copies pixels into a matrix of the same size and type.
+    ///
+    /// # Errors
+    /// If `dst` has another size or type.
     pub fn copy_into(
         &self,
         src: &MatRef<impl Element>,
@@ -90,6 +146,18 @@ impl Stream {
     }
 
     /// A new matrix with the pixels of `src` that `mask` selects, and zeros elsewhere.
+    ///
+    /// ```
+    /// use gpumat::HostMat;
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let mask = stream.upload(&HostMat::from_pixels(vec![0_u8, 1, 255], (3, 1))?)?;
+    /// let selected = stream.copy_masked(&stream.filled((3, 1), 0.5_f32)?, &mask)?;
+    /// assert_eq!(stream.download(&selected)?.pixels(), [0.0, 0.5, 0.5]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `mask` is not one channel of u8 of the same size.
     pub fn copy_masked<P: Element>(
         &self,
         src: &MatRef<P>,
@@ -103,6 +171,9 @@ impl Stream {
 
     /// Copies the pixels that `mask` selects into a matrix of the same size and type, and keeps its
     /// others.
+    ///
+    /// # Errors
+    /// As [`Self::copy_masked`], or if `dst` is not as stated.
     pub fn copy_masked_into(
         &self,
         src: &MatRef<impl Element>,

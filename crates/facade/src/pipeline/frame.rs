@@ -36,11 +36,17 @@ impl StereoFrame {
     }
 
     /// Waits for the depth map, and copies it to the host.
+    ///
+    /// # Errors
+    /// If the pipeline had no calibration or was told not to make it, or the driver fails.
     pub fn download_depth(&self) -> Result<HostMat<f32>> {
         self.downloads.download(self.depth.as_ref().ok_or_else(|| missing("depth"))?)
     }
 
     /// Waits for the cloud, and copies its points to the host.
+    ///
+    /// # Errors
+    /// If the pipeline had no calibration or was told not to make it, or the driver fails.
     pub fn download_cloud(&self) -> Result<Vec<Point>> {
         self.downloads.download_cloud(self.cloud.as_ref().ok_or_else(|| missing("cloud"))?)
     }

@@ -30,7 +30,7 @@ use crate::{Device, Stream};
 /// use gpumat::{Device, demo::Scene};
 ///
 /// let scene = Scene::render((320, 180))?;
-/// let (device, calibration) = (Device::best()?, scene.calibration());
+/// let (device, calibration) = (Device::cpu(), scene.calibration());
 /// let mut pipeline = StereoPipeline::new(&device, calibration, PipelineParams::default())?;
 /// let frame = pipeline.process(&scene.left, &scene.right)?;
 /// let metres = frame.download_depth()?;
@@ -56,6 +56,9 @@ pub struct StereoPipeline {
 impl StereoPipeline {
     /// A pipeline with semi-global matching, over the range that each pair needs. With no
     /// calibration, frames must be rectified, and give no depth and no cloud.
+    ///
+    /// # Errors
+    /// If [`Calibration::check`] or [`PipelineParams::check`] fails.
     pub fn new(
         device: &Device,
         calibration: impl Into<Option<Calibration>>,
@@ -94,6 +97,9 @@ impl StereoPipeline {
     }
 
     /// Changes [`PipelineParams::significant_bits`] for the frames to come.
+    ///
+    /// # Errors
+    /// If they are not from 8 to 16.
     pub fn set_significant_bits(&mut self, bits: u32) -> Result<()> {
         self.stream.check("pipeline").significant_bits(bits)?;
         self.params.significant_bits = bits;
@@ -102,6 +108,11 @@ impl StereoPipeline {
 
     /// Uploads a pair of frames and queues all the work on it. Each is grey, RGB or RGBA, and both
     /// have one size and one depth, u8 or u16.
+    ///
+    /// # Errors
+    /// [`Error::Pair`] if the pair is swapped or not rectified, and [`Error::Calibration`] if the
+    /// calibration is for another size. Also if the frames are not as stated, or the matcher
+    /// refuses them or their range. The pipeline stays usable.
     pub fn process(
         &mut self,
         left: &(impl AsHostView + ?Sized),
@@ -116,6 +127,9 @@ impl StereoPipeline {
     }
 
     /// [`Self::process`] for frames that are on the device.
+    ///
+    /// # Errors
+    /// As [`Self::process`].
     pub fn process_on_device(
         &mut self,
         left: &MatRef<impl Element>,

@@ -49,6 +49,9 @@ impl Default for PipelineParams {
 
 impl PipelineParams {
     /// Checks those that do not depend on the matcher.
+    ///
+    /// # Errors
+    /// If one is out of range.
     pub fn check(&self, device: &Device) -> Result<()> {
         let check = device.check("pipeline");
         check.significant_bits(self.significant_bits)?;

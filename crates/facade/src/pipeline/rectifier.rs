@@ -9,6 +9,21 @@ use crate::Stream;
 const EDGE_PIXELS: f32 = 4.0;
 
 /// Rectifies the frames of one stereo camera on a device.
+///
+/// ```
+/// use gpumat::camera::{Calibration, Camera, Lens, StereoRig};
+/// use gpumat::stereo::Rectifier;
+/// # let stream = gpumat::Device::cpu().stream()?;
+/// let camera = Camera::new([60.0; 2], [31.5, 23.5], Lens::PlumbBob([0.3, 0.0, 0.0, 0.0, 0.0]));
+/// let rotation = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+/// let rig = StereoRig { cameras: [camera; 2], rotation, translation: [-0.1, 0.0, 0.0] };
+/// let rectifier = Rectifier::new(&stream, Calibration::from(rig).rectification((64, 48), None)?)?;
+/// let white = stream.filled((64, 48), 255_u8)?;
+/// let [left, _] = rectifier.rectify(&stream, &white, &white)?;
+/// let left = stream.download(&left)?;
+/// assert_eq!((left.get(32, 24), left.get(0, 0)), (Some(255), Some(0)));
+/// # Ok::<(), gpumat::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Rectifier {
     rectification: Rectification,
@@ -20,6 +35,9 @@ pub struct Rectifier {
 
 impl Rectifier {
     /// Computes the maps on the host, and keeps them on the stream's device.
+    ///
+    /// # Errors
+    /// If [`Rectification::maps`] fails, or memory runs out.
     pub fn new(stream: &Stream, rectification: Rectification) -> Result<Self> {
         let Some([left, right]) = rectification.maps()? else {
             return Ok(Self { rectification, maps: None, empty: None });
@@ -36,6 +54,10 @@ impl Rectifier {
     }
 
     /// The rectified left and right image, which are black where a frame shows nothing.
+    ///
+    /// # Errors
+    /// If a frame does not have the rectification's frame size, or needs a [remap](Stream::remap)
+    /// and has a type that it does not take.
     pub fn rectify<P: Element>(
         &self,
         stream: &Stream,
@@ -52,6 +74,9 @@ impl Rectifier {
     }
 
     /// [`Self::rectify`] into matrices of [`Rectification::size`], each of its frame's type.
+    ///
+    /// # Errors
+    /// As [`Self::rectify`], or if an output is not as stated.
     pub fn rectify_into<P: Element, Q: Element>(
         &self,
         stream: &Stream,
@@ -76,6 +101,9 @@ impl Rectifier {
     }
 
     /// Makes a matcher's map invalid where the left image is black for want of a frame.
+    ///
+    /// # Errors
+    /// If the left image has empty parts, and the map does not have its size.
     pub fn invalidate_empty(
         &self,
         stream: &Stream,

@@ -8,6 +8,22 @@ use crate::Stream;
 impl Stream {
     /// The filter that [`BilateralParams`] describes, guided by a grey, RGB or RGBA image of u8. It
     /// takes a map of i16 or u8, and invalid pixels neither change nor count.
+    ///
+    /// ```
+    /// use gpumat::HostMat;
+    /// use gpumat::stereo::{BilateralParams, Disparity, DisparityScale};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let edge_at = |column| HostMat::from_fn((8, 8), |x, _| if x < column { 5_u8 } else { 60 });
+    /// let map = Disparity::new(stream.upload(&edge_at(3)?)?, DisparityScale::new(0, 64, 1)?)?;
+    /// let guide = stream.upload(&edge_at(4)?)?;
+    /// let moved = stream.disparity_bilateral(&map, &guide, &BilateralParams::default())?;
+    /// assert_eq!(stream.download(&moved.steps().row(4)?)?.pixels(), [5, 5, 5, 5, 60, 60, 60, 60]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `guide` has another size or type, a parameter is out of range, or a window's cost could
+    /// overflow; the error then says how far to lower `max_disc_threshold`.
     pub fn disparity_bilateral<M: AsMat>(
         &self,
         disparity: &Disparity<M>,
@@ -22,6 +38,9 @@ impl Stream {
     }
 
     /// [`Self::disparity_bilateral`] into a map of the same size, type and scale.
+    ///
+    /// # Errors
+    /// As [`Self::disparity_bilateral`], or if `dst` is not as stated.
     pub fn disparity_bilateral_into(
         &self,
         disparity: &Disparity<impl AsMat>,

@@ -24,6 +24,9 @@ impl Default for DenseParams {
 
 impl DenseParams {
     /// Checks the parameters for maps of this scale, so that a program can do so before it matches.
+    ///
+    /// # Errors
+    /// If a parameter is out of range.
     pub fn check(&self, device: &Device, scale: DisparityScale) -> Result<()> {
         let check = device.check("make_dense");
         self.speckles.check(check, scale)?;
@@ -49,6 +52,21 @@ impl Stream {
     /// of the left image, and smooths along surfaces. `left` is grey, RGB or RGBA, of u8 or u16.
     ///
     /// Pixels stay invalid only in rows with no sound match, and far from those of other rows.
+    ///
+    /// ```
+    /// use gpumat::HostMat;
+    /// use gpumat::stereo::{DenseParams, Disparity, DisparityScale, INVALID_DISPARITY};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let holed = HostMat::from_fn((32, 32), |x, _| if x == 16 { INVALID_DISPARITY } else { 7 })?;
+    /// let map = Disparity::new(stream.upload(&holed)?, DisparityScale::new(0, 64, 1)?)?;
+    /// let dense = stream.make_dense(&map, &stream.zeros::<u8>((32, 32))?, &DenseParams::default())?;
+    /// assert_eq!(stream.download(dense.disparity.steps())?.get(16, 9), Some(7));
+    /// assert_eq!(stream.download(&dense.measured)?.get(16, 9), Some(0));
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the map is not i16, `left` has another size or type, or a parameter is out of range.
     pub fn make_dense(
         &self,
         matched: &Disparity<impl AsMat>,
@@ -63,6 +81,9 @@ impl Stream {
     }
 
     /// [`Self::make_dense`] into a map of the same size and scale, and a u8 mask of that size.
+    ///
+    /// # Errors
+    /// As [`Self::make_dense`], or if an output is not as stated.
     pub fn make_dense_into(
         &self,
         matched: &Disparity<impl AsMat>,

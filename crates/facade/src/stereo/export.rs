@@ -6,6 +6,20 @@ use crate::Stream;
 /// Reading and showing a disparity map.
 impl Stream {
     /// The disparities in pixels, with NaN where they are invalid.
+    ///
+    /// ```
+    /// use gpumat::HostMat;
+    /// use gpumat::stereo::{Disparity, DisparityScale, INVALID_DISPARITY as NONE};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let steps = stream.upload(&HostMat::<i16>::from_pixels(vec![40, NONE], (2, 1))?)?;
+    /// let map = Disparity::new(steps, DisparityScale::new(0, 64, 16)?)?;
+    /// let pixels = stream.download(&stream.disparity_to_pixels(&map)?)?.into_pixels();
+    /// assert!(pixels[0] == 2.5 && pixels[1].is_nan());
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Only as [any operation](crate::Stream#errors).
     pub fn disparity_to_pixels(&self, disparity: &Disparity<impl AsMat>) -> Result<Mat<f32>> {
         self.produce(disparity.size(), f32::TYPE, |dst| {
             self.disparity_to_pixels_into(disparity, dst)
@@ -13,6 +27,9 @@ impl Stream {
     }
 
     /// [`Self::disparity_to_pixels`] into an f32 matrix of the same size.
+    ///
+    /// # Errors
+    /// If `dst` is not as stated.
     pub fn disparity_to_pixels_into(
         &self,
         disparity: &Disparity<impl AsMat>,
@@ -27,7 +44,19 @@ impl Stream {
     /// The disparities in pixels times `factor`, rounded and saturated to any depth. Invalid pixels
     /// become `invalid`, which a valid one can equal.
     ///
-    /// KITTI's files, for one, hold `export_disparity(&disparity, 256.0, 0_u16)`.
+    /// ```
+    /// use gpumat::HostMat;
+    /// use gpumat::stereo::{Disparity, DisparityScale, INVALID_DISPARITY as NONE};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let steps = stream.upload(&HostMat::<i16>::from_pixels(vec![40, NONE], (2, 1))?)?;
+    /// let map = Disparity::new(steps, DisparityScale::new(0, 64, 16)?)?;
+    /// let as_in_kitti = stream.export_disparity(&map, 256.0, 0_u16)?;
+    /// assert_eq!(stream.download(&as_in_kitti)?.pixels(), [640, 0]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `factor` is not finite.
     pub fn export_disparity<S: Scalar>(
         &self,
         disparity: &Disparity<impl AsMat>,
@@ -41,6 +70,9 @@ impl Stream {
 
     /// [`Self::export_disparity`] into one channel of the same size. An integer depth must hold
     /// `invalid` exactly.
+    ///
+    /// # Errors
+    /// As [`Self::export_disparity`], or if `dst` or `invalid` is not as stated.
     pub fn export_disparity_into(
         &self,
         disparity: &Disparity<impl AsMat>,
@@ -57,11 +89,28 @@ impl Stream {
 
     /// An RGBA picture of the map: blue at the far end of its range, red at the near end, and black
     /// where it is invalid.
+    ///
+    /// ```
+    /// use gpumat::HostMat;
+    /// use gpumat::stereo::{Disparity, DisparityScale, INVALID_DISPARITY as NONE};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let steps = stream.upload(&HostMat::<i16>::from_pixels(vec![0, 32, NONE], (3, 1))?)?;
+    /// let map = Disparity::new(steps, DisparityScale::new(0, 64, 1)?)?;
+    /// let picture = stream.download(&stream.color_disparity(&map)?)?;
+    /// assert_eq!(picture.pixels(), [[0, 0, 255, 255], [0, 255, 0, 255], [0, 0, 0, 255]]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Only as [any operation](crate::Stream#errors).
     pub fn color_disparity(&self, disparity: &Disparity<impl AsMat>) -> Result<Mat<[u8; 4]>> {
         self.color_disparity_with(disparity, Palette::default())
     }
 
     /// [`Self::color_disparity`] into four channels of u8 of the same size.
+    ///
+    /// # Errors
+    /// If `dst` is not as stated.
     pub fn color_disparity_into(
         &self,
         disparity: &Disparity<impl AsMat>,
@@ -72,6 +121,9 @@ impl Stream {
 
     /// [`Self::color_disparity`] with another [`ColorMap`](crate::stereo::ColorMap), another
     /// [`ChannelOrder`](crate::color::ChannelOrder), or both.
+    ///
+    /// # Errors
+    /// Only as [any operation](crate::Stream#errors).
     pub fn color_disparity_with(
         &self,
         disparity: &Disparity<impl AsMat>,
@@ -83,6 +135,9 @@ impl Stream {
     }
 
     /// [`Self::color_disparity_with`] into four channels of u8 of the same size.
+    ///
+    /// # Errors
+    /// If `dst` is not as stated.
     pub fn color_disparity_with_into(
         &self,
         disparity: &Disparity<impl AsMat>,

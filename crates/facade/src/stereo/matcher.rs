@@ -29,9 +29,15 @@ pub trait StereoMatcher: Debug + Send + Sync {
     fn scale(&self) -> DisparityScale;
 
     /// The most device memory that it keeps for pairs of this size.
+    ///
+    /// # Errors
+    /// If it could not match a pair of this size.
     fn scratch_bytes(&self, size: Size) -> Result<u64>;
 
     /// `compute_into` for matrices whose types are known only at run time.
+    ///
+    /// # Errors
+    /// As `compute_into`.
     fn compute_dyn(
         &mut self,
         stream: &Stream,
@@ -136,6 +142,9 @@ macro_rules! matcher {
             }
 
             /// `compute` into a map of the pair's size and of the matcher's scale.
+            ///
+            /// # Errors
+            /// As `compute`, or if `dst` is not as stated.
             pub fn compute_into<P: $crate::Element>(
                 &mut self,
                 stream: &$crate::Stream,
@@ -159,7 +168,8 @@ macro_rules! matcher {
             /// A matcher for any stream of `device`.
             ///
             /// # Errors
-            /// If a parameter is outside the range that its field states.
+            /// If a parameter is outside the range that its field states, or belief propagation's
+            /// costs do not fit its message type.
             pub fn new(device: &$crate::Device, params: $params) -> $crate::Result<Self> {
                 $crate::stereo::matcher::State::new(device, params).map(Self)
             }

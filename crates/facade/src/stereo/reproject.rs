@@ -28,6 +28,9 @@ impl Stream {
     /// assert_eq!(points.pixels(), [[0.0, 0.0, 4.0]]);
     /// # Ok::<(), gpumat::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If an entry of `q` is not finite.
     pub fn reproject_to_3d(
         &self,
         disparity: &Disparity<impl AsMat>,
@@ -40,6 +43,9 @@ impl Stream {
 
     /// [`Self::reproject_to_3d`] into three or four channels of f32 of the same size. A fourth
     /// channel is set to 1.
+    ///
+    /// # Errors
+    /// As [`Self::reproject_to_3d`], or if `dst` is not as stated.
     pub fn reproject_to_3d_into(
         &self,
         disparity: &Disparity<impl AsMat>,
@@ -50,6 +56,20 @@ impl Stream {
     }
 
     /// The third coordinate of [`Self::reproject_to_3d`].
+    ///
+    /// ```
+    /// use gpumat::camera::RectifiedPair;
+    /// use gpumat::stereo::{Disparity, DisparityScale};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let steps = stream.upload(&gpumat::HostMat::<i16>::from_pixels(vec![16, 32], (2, 1))?)?;
+    /// let map = Disparity::new(steps, DisparityScale::new(0, 64, 1)?)?;
+    /// let cameras = RectifiedPair::new(512.0, [0.0, 0.0], 0.125);
+    /// assert_eq!(stream.download(&stream.depth_map(&map, &cameras.q())?)?.pixels(), [4.0, 2.0]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an entry of `q` is not finite.
     pub fn depth_map(
         &self,
         disparity: &Disparity<impl AsMat>,
@@ -59,6 +79,9 @@ impl Stream {
     }
 
     /// [`Self::depth_map`] into an f32 matrix of the same size.
+    ///
+    /// # Errors
+    /// As [`Self::depth_map`], or if `dst` is not as stated.
     pub fn depth_map_into(
         &self,
         disparity: &Disparity<impl AsMat>,

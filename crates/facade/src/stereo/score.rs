@@ -18,6 +18,18 @@ pub struct Score {
 
 impl Score {
     /// Compares two maps of one size, in pixels. A value that is not finite is invalid or unknown.
+    ///
+    /// ```
+    /// use gpumat::{HostMat, stereo::Score};
+    ///
+    /// let found = HostMat::from_pixels(vec![5.0, 6.5, 9.0, f32::NAN], (4, 1))?;
+    /// let score = Score::new(&found, &HostMat::from_pixels(vec![5.0; 4], (4, 1))?)?;
+    /// assert_eq!((score.bad1, score.bad2, score.density), (75.0, 50.0, 75.0));
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the sizes differ, or no truth is known.
     pub fn new(disparity: &HostMat<f32>, truth: &HostMat<f32>) -> Result<Self> {
         let (operation, found, expected) = ("score", disparity.size(), truth.size());
         if found != expected {

@@ -11,6 +11,21 @@ matcher! {
     ///
     /// It takes grey, RGB or RGBA images of u8 or u16, and keeps its scratch memory from one pair to the
     /// next. Pixels that it cannot match are invalid; [`Stream::make_dense`] fills them in.
+    ///
+    /// ```
+    /// use gpumat::stereo::{Sgm, SgmParams};
+    /// use gpumat::{Device, HostMat};
+    ///
+    /// let device = Device::cpu();
+    /// let stream = device.stream()?;
+    /// let image = |shift| HostMat::from_fn((96, 32), |x, y| ((x + shift) * (x + shift + y)) as u8);
+    /// let (left, right) = (stream.upload(&image(0)?)?, stream.upload(&image(5)?)?);
+    /// let mut sgm = Sgm::new(&device, SgmParams { disparities: 16, ..Default::default() })?;
+    /// let disparity = sgm.compute(&stream, &left, &right)?;
+    /// let pixels = stream.download(&stream.disparity_to_pixels(&disparity)?)?;
+    /// assert_eq!(pixels.get(50, 16).map(f32::round), Some(5.0));
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
     Sgm(SgmParams)
 }
 

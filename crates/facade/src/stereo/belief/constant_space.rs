@@ -12,6 +12,21 @@ matcher! {
     ///
     /// It takes grey, RGB or RGBA images of u8, from 3×3 up, and gives every pixel a disparity. Each
     /// pixel keeps only a few candidates, so the scratch memory does not grow with the disparities.
+    ///
+    /// ```
+    /// use gpumat::stereo::{Csbp, CsbpParams};
+    /// use gpumat::{Device, HostMat};
+    ///
+    /// let device = Device::cpu();
+    /// let stream = device.stream()?;
+    /// let image = |shift| HostMat::from_fn((96, 32), |x, y| ((x + shift) * (x + shift + y)) as u8);
+    /// let (left, right) = (stream.upload(&image(0)?)?, stream.upload(&image(5)?)?);
+    /// let mut csbp = Csbp::new(&device, CsbpParams { disparities: 16, ..Default::default() })?;
+    /// let disparity = csbp.compute(&stream, &left, &right)?;
+    /// let pixels = stream.download(&stream.disparity_to_pixels(&disparity)?)?;
+    /// assert_eq!(pixels.get(50, 16).map(f32::round), Some(5.0));
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
     Csbp(CsbpParams)
 }
 

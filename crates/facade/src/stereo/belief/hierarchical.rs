@@ -13,6 +13,21 @@ matcher! {
     ///
     /// It takes grey, RGB or RGBA images of u8, from 3×3 up, and gives every pixel a disparity. Its
     /// scratch memory, which it keeps from one pair to the next, grows with pixels × disparities.
+    ///
+    /// ```
+    /// use gpumat::stereo::{Bp, BpParams};
+    /// use gpumat::{Device, HostMat};
+    ///
+    /// let device = Device::cpu();
+    /// let stream = device.stream()?;
+    /// let image = |shift| HostMat::from_fn((96, 32), |x, y| ((x + shift) * (x + shift + y)) as u8);
+    /// let (left, right) = (stream.upload(&image(0)?)?, stream.upload(&image(5)?)?);
+    /// let mut bp = Bp::new(&device, BpParams { disparities: 16, ..Default::default() })?;
+    /// let disparity = bp.compute(&stream, &left, &right)?;
+    /// let pixels = stream.download(&stream.disparity_to_pixels(&disparity)?)?;
+    /// assert_eq!(pixels.get(50, 16).map(f32::round), Some(5.0));
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
     Bp(BpParams)
 }
 
@@ -22,6 +37,21 @@ impl Bp {
     /// `costs` has a plane of f32 or i16 for each disparity, stacked downward from the least, in the
     /// units of [`BpParams::max_disc_term`]. Values are clamped between 0 and `max_cost`, and NaN
     /// counts as `max_cost`.
+    ///
+    /// ```
+    /// use gpumat::HostMat;
+    /// use gpumat::stereo::{Bp, BpParams};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let costs = stream.upload(&HostMat::from_fn((8, 4 * 8), |_, y| f32::from(y / 8 != 2))?)?;
+    /// let mut bp = Bp::new(stream.device(), BpParams { disparities: 4, ..Default::default() })?;
+    /// let disparity = bp.compute_from_costs(&stream, &costs, 1.0)?;
+    /// assert_eq!(stream.download(disparity.steps())?.pixels(), [2; 64]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `costs` has another type, or is not a plane of at least 3×3 for each disparity, or if
+    /// `max_cost` is negative or does not fit the message type.
     pub fn compute_from_costs(
         &mut self,
         stream: &Stream,
@@ -35,6 +65,9 @@ impl Bp {
     }
 
     /// [`Self::compute_from_costs`] into a map of one plane's size and of the matcher's scale.
+    ///
+    /// # Errors
+    /// As [`Self::compute_from_costs`], or if `dst` is not as stated.
     pub fn compute_from_costs_into(
         &mut self,
         stream: &Stream,

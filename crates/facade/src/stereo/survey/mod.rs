@@ -44,11 +44,26 @@ impl Stream {
     /// Finds the range of a pair's disparities, and whether it is swapped or not rectified. It
     /// waits for the result.
     ///
-    /// The images are those that [`Sgm`] takes, with `significant_bits` as in [`SgmParams`].
-    /// `at_infinity` is [`RectifiedPair::disparity_at_infinity`](crate::camera::RectifiedPair), if known.
+    /// The images are those that [`Sgm`](crate::Sgm) takes, with `significant_bits` as in [`SgmParams`].
+    /// `at_infinity` is [that of the cameras](crate::camera::RectifiedPair::disparity_at_infinity), if
+    /// known.
     ///
     /// It matches copies at most 320 pixels wide. So it sees disparities of up to half the width, and
     /// objects of 25 such pixels or more.
+    ///
+    /// ```
+    /// use gpumat::{demo::Scene, stereo::PairFault};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let scene = Scene::render((320, 180))?;
+    /// let (left, right) = (stream.upload(&scene.left)?, stream.upload(&scene.right)?);
+    /// assert_eq!(stream.survey_pair(&left, &right, 8, None)?.fault, None);
+    /// assert_eq!(stream.survey_pair(&right, &left, 8, None)?.fault, Some(PairFault::Swapped));
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If [`Sgm`](crate::Sgm) would refuse the pair or `significant_bits`, or `at_infinity` is not
+    /// within ±2047.
     pub fn survey_pair<P: Element>(
         &self,
         left: &MatRef<P>,
