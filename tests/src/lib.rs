@@ -6,6 +6,8 @@ pub mod oracle;
 mod data;
 mod device;
 mod guarded;
+#[cfg(doctest)]
+mod manual;
 mod own_process;
 mod random;
 

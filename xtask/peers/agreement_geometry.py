@@ -1,4 +1,4 @@
-"""Checks that resize, remap and the warps agree with OpenCV 5 and Pillow as docs/geometry.md says.
+"""Checks that resize, remap and the warps agree with OpenCV 5 and Pillow as docs/opencv.md says.
 
     python xtask/peers/agreement_geometry.py target/release/gpumat PHOTO
 

@@ -159,8 +159,8 @@ fn a_blank_area_of_a_later_frame_has_no_depth_with_any_matcher() {
     };
     for dense in [None, Some(Default::default())] {
         let params = PipelineParams { dense, ..Default::default() };
-        let csbp = Csbp::new(&device, CsbpParams { disparities: 16, ..Default::default() });
-        let pipeline = StereoPipeline::new(&device, scene.calibration(), params).unwrap();
+        let csbp = Csbp::new(device, CsbpParams { disparities: 16, ..Default::default() });
+        let pipeline = StereoPipeline::new(device, scene.calibration(), params).unwrap();
         let mut pipeline = pipeline.with_matcher(csbp.unwrap());
         let mut is_seen = |left: &HostMat<_>, right: &HostMat<_>| {
             let frame = pipeline.process(left, right).unwrap();

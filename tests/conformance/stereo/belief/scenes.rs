@@ -45,7 +45,7 @@ fn hierarchical_reproduces_opencv() {
     }
 }
 
-/// OpenCV's image has the marks of its defects, which `docs/belief-propagation.md` lists.
+/// OpenCV's image has the marks of its defects, which `docs/opencv.md` lists.
 #[test]
 fn constant_space_is_close_to_opencv() {
     for (messages, expected) in [(MessageType::F32, [89.7, 97.2]), (MessageType::I16, [89.6, 97.2])]
