@@ -7,6 +7,8 @@ mod console;
 mod device;
 mod failure;
 mod interrupts;
+mod side_by_side;
+mod work;
 
 use std::process::ExitCode;
 

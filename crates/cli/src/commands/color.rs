@@ -7,6 +7,7 @@ use gpumat::color::{ColorFormat, Frame, MeanShiftParams, YuvEncoding};
 use super::transform::Transform;
 use crate::device::DeviceChoice;
 use crate::failure::{name_option, wrong_call};
+use crate::work::Work;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -141,7 +142,11 @@ impl MeanShift {
             ("iterations", "--iters"),
             ("epsilon", "--eps"),
         ];
-        self.files.run(device, |stream, src| {
+        let input = self.files.read()?;
+        // Most pixels come to rest within a few steps.
+        let (window, steps) = (2.0 * self.spatial as f64 + 1.0, self.iters.min(8) as f64);
+        let work = Work::per_pixel(input.size(), 0.28 * window * window * steps);
+        self.files.apply(device, input, work, |stream, src| {
             let filtered = stream.mean_shift(src, &params).map_err(name_option(&options));
             filtered.with_context(|| format!("cannot filter {}", self.files.input.display()))
         })

@@ -1,16 +1,15 @@
-use std::path::Path;
-
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use gpumat::dft::{DftEngine, DftParams};
-use gpumat::{Complex, Depth, HostMat, Mat, Pixel, PixelType, Size, Stream};
+use gpumat::{BackendKind, Complex, Depth, HostMat, Mat, Pixel, PixelType, Size, Stream};
 use gpumat_io::Format;
 
-use super::transform::{Transform, load_narrowed};
+use super::transform::{Transform, narrowed};
 use crate::arguments::{parse_dft_engine, parse_size};
 use crate::console::note;
 use crate::device::DeviceChoice;
 use crate::failure::{name_option, wrong_call};
+use crate::work::Work;
 
 #[derive(Args)]
 pub struct Dft {
@@ -42,8 +41,15 @@ impl Dft {
             let message = format!("-o {} cannot hold {result_type}; use .npy", output.display());
             return Err(wrong_call(message));
         }
-        let load = |stream: &Stream, path: &Path| load_narrowed(stream, path, 1);
-        self.files.run_with(device, load, |stream, src| {
+        let input = narrowed(self.files.read()?, 1)?;
+        // Engines round differently, so `auto` keeps to the CPU's unless another is named.
+        let device = match self.engine {
+            None | Some(DftEngine::RustFft) => *device,
+            Some(DftEngine::CuFft) => device.or(BackendKind::Cuda),
+            Some(DftEngine::ClFft) => device.or(BackendKind::OpenCl),
+            Some(_) => device.or_best(),
+        };
+        self.files.apply(&device, input, Work::KEEP_ON_CPU, |stream, src| {
             let src = self.floats(stream, src)?;
             let result = self.transform(stream, &src)?;
             if !draws {

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
 use gpumat::geometry::{Alignment, Interpolation, Map, RemapParams, ResizeFilter, ResizeParams};
-use gpumat::{Mat, Pixel, Size, Stream};
+use gpumat::{HostMat, Mat, Pixel, Size};
 
 use super::border::BorderOptions;
-use super::transform::{Transform, load_narrowed};
+use super::transform::{Transform, narrowed};
 use crate::arguments::{check_same_size, parse_size};
 use crate::device::DeviceChoice;
 use crate::failure::{name_option, wrong_call};
+use crate::side_by_side::side_by_side;
+use crate::work::Work;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -137,6 +139,16 @@ struct Sampling {
 }
 
 impl Sampling {
+    /// For an output of this size.
+    fn work(&self, input: &HostMat, size: Size) -> Work {
+        let nanoseconds = match (self.interp, input.depth().is_float()) {
+            (Interp::Nearest, _) | (_, true) => return Work::KEEP_ON_CPU,
+            (Interp::Linear, _) => 0.6,
+            (Interp::Cubic, _) => 1.8,
+        };
+        Work::per_pixel(size, nanoseconds).times(input.channels())
+    }
+
     fn params(&self, src: &Mat) -> Result<RemapParams> {
         let interpolation = match self.interp {
             Interp::Nearest => Interpolation::Nearest,
@@ -167,30 +179,35 @@ pub struct Remap {
 
 impl Remap {
     fn run(&self, device: &DeviceChoice) -> Result<()> {
-        self.files.run(device, |stream, src| {
+        let (input, maps) = (self.files.read()?, self.read_maps()?);
+        let work = self.sampling.work(&input, maps[0].size());
+        self.files.apply(device, input, work, |stream, src| {
             let params = self.sampling.params(src)?;
-            let remap = |map: Map<'_>| explain(&self.files, stream.remap(src, map, params));
-            if let Some((x_path, y_path)) = self.map_x.as_deref().zip(self.map_y.as_deref()) {
-                let [x, y] = [
-                    load_map(stream, x_path, &[f32::TYPE])?,
-                    load_map(stream, y_path, &[f32::TYPE])?,
-                ];
-                check_same_size([(x_path, x.size()), (y_path, y.size())])?;
-                return remap(Map::planes(&x, &y));
-            }
-            let path = self.map.as_deref().context("--map is missing")?;
-            let points = load_map(stream, path, &[<[f32; 2]>::TYPE, <[i16; 3]>::TYPE])?;
-            remap(if points.depth().is_float() {
-                Map::pairs(&points)
-            } else {
-                Map::compact(&points)
-            })
+            let maps = maps.into_iter().map(|map| stream.upload(&map));
+            let maps = maps.collect::<gpumat::Result<Vec<Mat>>>()?;
+            let map = match &maps[..] {
+                [x, y] => Map::planes(x, y),
+                _ if maps[0].depth().is_float() => Map::pairs(&maps[0]),
+                _ => Map::compact(&maps[0]),
+            };
+            explain(&self.files, stream.remap(src, map, params))
         })
+    }
+
+    /// The maps of x and of y, or the one of both.
+    fn read_maps(&self) -> Result<Vec<HostMat>> {
+        if let Some((x_path, y_path)) = self.map_x.as_deref().zip(self.map_y.as_deref()) {
+            let maps = side_by_side([x_path, y_path], |path| read_map(path, &[f32::TYPE]))?;
+            check_same_size([(x_path, maps[0].size()), (y_path, maps[1].size())])?;
+            return Ok(maps);
+        }
+        let path = self.map.as_deref().context("--map is missing")?;
+        Ok(vec![read_map(path, &[<[f32; 2]>::TYPE, <[i16; 3]>::TYPE])?])
     }
 }
 
-fn load_map(stream: &Stream, path: &Path, types: &[gpumat::PixelType]) -> Result<Mat> {
-    let map = load_narrowed(stream, path, types[0].channels())?;
+fn read_map(path: &Path, types: &[gpumat::PixelType]) -> Result<HostMat> {
+    let map = narrowed(gpumat_io::read(path)?, types[0].channels())?;
     let (path, found) = (path.display(), map.pixel_type());
     let expected = types.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ");
     ensure!(types.contains(&found), "{path} has type {found}, but this map must have {expected}");
@@ -229,8 +246,11 @@ impl Warp {
             _ => return Err(wrong_call("--matrix must have 6 numbers or 9")),
         };
         let transform = if self.inverse { transform.inverted() } else { transform };
-        self.files.run(device, |stream, src| {
-            let (size, params) = (self.size.unwrap_or(src.size()), self.sampling.params(src)?);
+        let input = self.files.read()?;
+        let size = self.size.unwrap_or(input.size());
+        let work = self.sampling.work(&input, size);
+        self.files.apply(device, input, work, |stream, src| {
+            let params = self.sampling.params(src)?;
             explain(&self.files, stream.warp(src, transform, size, params))
         })
     }

@@ -8,10 +8,11 @@ use clap::{Args, Subcommand};
 use gpumat::histogram::HistogramAxis;
 use gpumat::{Mat, Stream};
 
-use super::transform::{Transform, check_matrix_outputs, load, load_narrowed};
+use super::transform::{Transform, check_matrix_outputs, load, narrowed};
 use crate::arguments::check_same_size;
 use crate::device::DeviceChoice;
 use crate::failure::{name_option, wrong_call};
+use crate::work::Work;
 
 const OPTIONS: [(&str, &str); 3] =
     [("channel", "--channels"), ("range", "--ranges"), ("scale", "--scale")];
@@ -107,7 +108,7 @@ impl Histogram {
         self.axes.check_count("--ranges", self.axes.ranges.len())?;
         self.axes.check_count("--bins", self.bins.len())?;
         check_matrix_outputs(&[&self.files.output])?;
-        let stream = device.stream()?;
+        let stream = device.stream_for(Work::KEEP_ON_CPU)?;
         let images = self.axes.load(&stream, &self.files)?;
         let load_mask = |path: &PathBuf| -> Result<Mat<u8>> {
             let mask = load(&stream, path)?;
@@ -145,10 +146,10 @@ impl BackProject {
     fn run(&self, device: &DeviceChoice) -> Result<()> {
         self.axes.check_count("--ranges", self.axes.ranges.len())?;
         check_matrix_outputs(&[&self.files.output])?;
-        let stream = device.stream()?;
+        let stream = device.stream_for(Work::KEEP_ON_CPU)?;
         let images = self.axes.load(&stream, &self.files)?;
-        let (histogram, name) =
-            (load_narrowed(&stream, &self.histogram, 1)?, self.histogram.display());
+        let histogram: Mat = stream.upload(&narrowed(gpumat_io::read(&self.histogram)?, 1)?)?;
+        let name = self.histogram.display();
         let mut bins = vec![histogram.height(), histogram.width()];
         if self.axes.channels.len() == 1 {
             ensure!(bins.contains(&1), "{name} has two axes, but --channels has one value");

@@ -13,6 +13,8 @@ use super::transform::{Transform, check_matrix_outputs, load};
 use crate::arguments::check_same_size;
 use crate::device::DeviceChoice;
 use crate::failure::{name_option, wrong_call};
+use crate::side_by_side::side_by_side;
+use crate::work::Work;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -112,7 +114,7 @@ pub struct Split {
 impl Split {
     fn run(&self, device: &DeviceChoice) -> Result<()> {
         check_matrix_outputs(&self.outputs)?;
-        let stream = device.stream()?;
+        let stream = device.stream_for(Work::KEEP_ON_CPU)?;
         let src = load(&stream, &self.input)?;
         let (input, channels, given) = (self.input.display(), src.channels(), self.outputs.len());
         if given != channels {
@@ -140,9 +142,8 @@ pub struct Merge {
 impl Merge {
     fn run(&self, device: &DeviceChoice) -> Result<()> {
         check_matrix_outputs(&[&self.output])?;
-        let stream = device.stream()?;
-        let planes =
-            self.inputs.iter().map(|path| load(&stream, path)).collect::<Result<Vec<_>>>()?;
+        let stream = device.stream_for(Work::KEEP_ON_CPU)?;
+        let planes = side_by_side(&self.inputs, |path| load(&stream, path))?;
         let wanted = PixelType::single(planes[0].depth());
         for (path, plane) in self.inputs.iter().zip(&planes) {
             check_same_size([(&self.inputs[0], planes[0].size()), (path, plane.size())])?;

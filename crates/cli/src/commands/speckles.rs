@@ -6,6 +6,7 @@ use gpumat::stereo::SpeckleParams;
 use super::transform::Transform;
 use crate::device::DeviceChoice;
 use crate::failure::name_option;
+use crate::work::Work;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -25,7 +26,9 @@ pub struct Speckles {
 
 impl Speckles {
     pub fn run(&self, device: &DeviceChoice) -> Result<()> {
-        self.files.run(device, |stream, src| {
+        let input = self.files.read()?;
+        let work = Work::per_pixel(input.size(), 5.0);
+        self.files.apply(device, input, work, |stream, src| {
             ensure!(
                 src.channels() == 1 && matches!(src.depth(), Depth::U8 | Depth::I16),
                 "{} holds {}, but speckles takes one channel of u8 or i16",

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use gpumat::{Depth, Device, Mat, Stream};
+use gpumat::{Depth, Device, HostMat, Mat, Stream};
 use gpumat_io::{Format, check_outputs};
 
 use crate::device::DeviceChoice;
+use crate::work::Work;
 
 #[derive(Args)]
 pub struct Transform {
@@ -20,25 +21,34 @@ pub struct Transform {
 }
 
 impl Transform {
-    /// Writes what `operation` makes of the input.
+    /// Writes what `operation` makes of the input. It must be as quick as a transfer.
     pub fn run(
         &self,
         device: &DeviceChoice,
         operation: impl FnOnce(&Stream, &Mat) -> Result<Mat>,
     ) -> Result<()> {
-        self.run_with(device, load, operation)
+        self.apply(device, self.read()?, Work::KEEP_ON_CPU, operation)
     }
 
-    /// [`Self::run`] with another way to read the input.
-    pub fn run_with(
+    /// Checks the output's name, and reads the input.
+    pub fn read(&self) -> Result<HostMat> {
+        check_matrix_outputs(&[&self.output])?;
+        Ok(gpumat_io::read(&self.input)?)
+    }
+
+    /// Writes what `operation` makes of `input`, on a device that suits its work.
+    pub fn apply(
         &self,
         device: &DeviceChoice,
-        load: impl FnOnce(&Stream, &Path) -> Result<Mat>,
+        input: HostMat,
+        work: Work,
         operation: impl FnOnce(&Stream, &Mat) -> Result<Mat>,
     ) -> Result<()> {
-        check_matrix_outputs(&[&self.output])?;
-        let stream = device.stream()?;
-        let result = operation(&stream, &load(&stream, &self.input)?)?;
+        let stream = device.stream_for(work)?;
+        let src = stream.upload(&input)?;
+        drop(input);
+        let result = operation(&stream, &src)?;
+        drop(src);
         Ok(gpumat_io::write(&self.output, &stream.download(&result)?)?)
     }
 }
@@ -48,16 +58,15 @@ pub fn load(stream: &Stream, path: &Path) -> Result<Mat> {
     Ok(stream.upload(&gpumat_io::read(path)?)?)
 }
 
-/// [`load`], but f64 with this many channels, which NumPy makes by default, is rounded to f32. The CPU
-/// does that, since a GPU may have no f64.
-pub fn load_narrowed(stream: &Stream, path: &Path, channels: usize) -> Result<Mat> {
-    let mut values = gpumat_io::read(path)?;
-    if values.pixel_type().depth() == Depth::F64 && values.pixel_type().channels() == channels {
-        let cpu = Device::cpu().stream()?;
-        let doubles: Mat = cpu.upload(&values)?;
-        values = cpu.download(&*cpu.convert_dyn(&doubles, Depth::F32, 1.0, 0.0)?)?;
+/// Rounds f64 with this many channels, which NumPy makes by default, to f32. The CPU does that, since
+/// a GPU may have no f64.
+pub fn narrowed(values: HostMat, channels: usize) -> Result<HostMat> {
+    if values.depth() != Depth::F64 || values.channels() != channels {
+        return Ok(values);
     }
-    Ok(stream.upload(&values)?)
+    let cpu = Device::cpu().stream()?;
+    let doubles: Mat = cpu.upload(&values)?;
+    Ok(cpu.download(&*cpu.convert_dyn(&doubles, Depth::F32, 1.0, 0.0)?)?)
 }
 
 /// Checks, before any work is spent, that these files can be made and have known formats.

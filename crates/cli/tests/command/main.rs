@@ -1,5 +1,6 @@
 //! The `gpumat` binary, run as a user runs it.
 
+mod auto;
 mod belief;
 mod bench;
 mod blocks;

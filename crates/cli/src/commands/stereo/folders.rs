@@ -45,7 +45,7 @@ impl Frame {
         self.inputs.iter().flatten()
     }
 
-    fn pair(&self) -> Result<[&Path; 2]> {
+    pub fn pair(&self) -> Result<[&Path; 2]> {
         let only = |side: usize, folder: &str| match &self.inputs[side][..] {
             [path] => Ok(path.as_path()),
             [] => bail!("the {folder} folder has no image of this name"),
@@ -86,6 +86,11 @@ pub fn list(folders: [&Path; 2], patterns: &Files) -> Result<Vec<Frame>> {
 }
 
 impl FolderOptions {
+    /// Whether `--resume` leaves this frame out.
+    pub fn skips(&self, frame: &Frame) -> bool {
+        self.resume && frame.outputs.paths().all(Path::is_file)
+    }
+
     /// Calls `work` with each pair and its outputs, and prints the warning or the error that it gives.
     pub fn run(
         &self,
@@ -93,7 +98,7 @@ impl FolderOptions {
         work: impl Fn([&Path; 2], &Files) -> Result<Option<String>> + Sync,
     ) -> Result<()> {
         let total = frames.len();
-        frames.retain(|frame| !(self.resume && frame.outputs.paths().all(Path::is_file)));
+        frames.retain(|frame| !self.skips(frame));
         if let Some(first) = frames.first() {
             first.outputs.make_folders()?;
         }

@@ -16,6 +16,7 @@ use camera::CameraOptions;
 use clap::Args;
 use dense::DenseOptions;
 use folders::FolderOptions;
+use gpumat::camera::Calibration;
 use gpumat::stereo::{
     ColorMap, MatcherNeeds, PairFault, PipelineParams, StereoFrame, StereoPipeline,
 };
@@ -29,6 +30,7 @@ use pipelines::Pipelines;
 use crate::console::note;
 use crate::device::DeviceChoice;
 use crate::failure::{name_option, wrong_call};
+use crate::work::Work;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -86,8 +88,11 @@ impl Stereo {
         let inputs = [&self.left, &self.right].into_iter().chain(&self.camera.calib);
         files.check_apart_from(&inputs.flat_map(|path| path.canonicalize()).collect())?;
         files.check()?;
-        let pipelines = self.pipelines(device, &files)?;
-        if let Some(warning) = self.convert(&pipelines, [&self.left, &self.right], &files)? {
+        let (params, calibration) = (self.params(&files)?, self.camera.read()?);
+        let paths = [&self.left, &self.right].map(PathBuf::as_path);
+        let pair = Pair::read(paths)?;
+        let pipelines = self.pipelines(device, self.work(pair.left.size()), params, calibration)?;
+        if let Some(warning) = self.convert(&pipelines, &pair, paths, &files)? {
             note(format_args!("warning: {warning}"));
         }
         Ok(())
@@ -98,12 +103,25 @@ impl Stereo {
         let inputs = frames.iter().flat_map(folders::Frame::inputs).chain(&self.camera.calib);
         let inputs = inputs.flat_map(|path| path.canonicalize()).collect();
         frames.iter().try_for_each(|frame| frame.outputs.check_apart_from(&inputs))?;
-        let pipelines = self.pipelines(device, patterns)?;
-        self.folders.run(frames, |pair, files| self.convert(&pipelines, pair, files))
+        let (params, calibration) = (self.params(patterns)?, self.camera.read()?);
+        let to_do: Vec<_> = frames.iter().filter(|frame| !self.folders.skips(frame)).collect();
+        // The first frame that can be read stands for all. The others' faults are told in their turn.
+        let first = to_do.iter().find_map(|frame| frame.pair().and_then(Pair::read).ok());
+        let work = first.map_or(Work::KEEP_ON_CPU, |pair| self.work(pair.left.size()));
+        let pipelines = self.pipelines(device, work.times(to_do.len()), params, calibration)?;
+        self.folders
+            .run(frames, |paths, files| self.convert(&pipelines, &Pair::read(paths)?, paths, files))
     }
 
-    fn pipelines(&self, choice: &DeviceChoice, files: &Files) -> Result<Pipelines> {
-        let devices = choice.several(&self.folders.devices)?;
+    /// That of one pair.
+    fn work(&self, size: Size) -> Work {
+        const SURVEY_NANOSECONDS: f64 = 20.0;
+        let steps = self.matching.nanoseconds(size) + self.dense.nanoseconds();
+        Work::per_pixel(size, SURVEY_NANOSECONDS + steps)
+    }
+
+    /// Refuses a wrong call before any file is read or any driver loaded.
+    fn params(&self, files: &Files) -> Result<PipelineParams> {
         let mut params = PipelineParams {
             dense: self.dense.params(),
             significant_bits: self.matching.sgm.bits.unwrap_or(16),
@@ -112,10 +130,18 @@ impl Stereo {
             ..self.camera.params()
         };
         params.refuse_faults &= !self.matching.expects_negative_disparities();
-        // A wrong call is refused before any file is read.
-        self.check_params(&devices[0], params).map_err(name_option(OPTION_NAMES))?;
+        self.check_params(&Device::cpu(), params).map_err(name_option(OPTION_NAMES))?;
+        Ok(params)
+    }
 
-        let calibration = self.camera.read()?;
+    fn pipelines(
+        &self,
+        choice: &DeviceChoice,
+        work: Work,
+        params: PipelineParams,
+        calibration: Option<Calibration>,
+    ) -> Result<Pipelines> {
+        let devices = choice.several(&self.folders.devices, work)?;
         let pipeline = |device| -> Result<_> {
             let (options, is_dense) = (self.matching.clone(), params.dense.is_some());
             let pipeline = StereoPipeline::new(device, calibration, params)?;
@@ -138,12 +164,12 @@ impl Stereo {
     fn convert(
         &self,
         pipelines: &Pipelines,
+        pair: &Pair,
         paths: [&Path; 2],
         files: &Files,
     ) -> Result<Option<String>> {
-        let pair = Pair::read(paths)?;
         let bits = self.matching.sgm.bits.unwrap_or(pair.significant_bits);
-        let frame = pipelines.process(&pair, bits).map_err(|error| {
+        let frame = pipelines.process(pair, bits).map_err(|error| {
             let [left, right] = paths.map(Path::display);
             match error {
                 Error::Pair { fault } => {

@@ -5,6 +5,7 @@ use gpumat::stereo::significant_bits;
 use gpumat::{Depth, HostMat, with_scalar};
 
 use crate::arguments::check_same_size;
+use crate::side_by_side::side_by_side;
 
 /// Two image files in the form that a pipeline takes.
 pub struct Pair {
@@ -15,7 +16,8 @@ pub struct Pair {
 
 impl Pair {
     pub fn read([left_path, right_path]: [&Path; 2]) -> Result<Self> {
-        let (left, right) = (read_image(left_path)?, read_image(right_path)?);
+        let mut images = side_by_side([left_path, right_path], read_image)?;
+        let (left, right) = (images.remove(0), images.remove(0));
         check_same_size([(left_path, left.size()), (right_path, right.size())])?;
         ensure!(
             left.depth() == right.depth(),

@@ -1,10 +1,10 @@
 //! The options that choose and make the matcher. The defaults and limits are the library's.
 
 use clap::{Args, ValueEnum};
-use gpumat::Device;
 use gpumat::stereo::{
     Bm, BmParams, Bp, BpParams, Csbp, CsbpParams, MatcherNeeds, Sgm, SgmParams, StereoMatcher,
 };
+use gpumat::{Device, Size};
 
 use super::belief::BeliefOptions;
 use super::blocks::BlockOptions;
@@ -109,6 +109,21 @@ impl MatchOptions {
         // A scene that needs more gets a warning.
         let least = self.min_disp.unwrap_or(needed.start);
         (least, Some((least..needed.end).len().clamp(16, most)))
+    }
+
+    /// One CPU thread's nanoseconds for each pixel of such a pair, fitted to measured times.
+    pub fn nanoseconds(&self, size: Size) -> f64 {
+        // A survey would need the device. Most scenes span about this share of their width.
+        let disparities = self.ndisp.unwrap_or(size.width / 15) as f64;
+        match self.method {
+            Method::Sgm => (10.0 + 0.175 * disparities) * self.sgm.paths.count() as f64,
+            Method::Bm => 11.0 + 0.19 * disparities,
+            Method::Bp => 1.15 * disparities * (f64::from(self.belief.bp(size).iterations) + 3.0),
+            Method::Csbp => {
+                let CsbpParams { iterations, planes, .. } = self.belief.csbp(size);
+                0.5 * disparities + 5.0 * (planes as f64).powf(1.3) * (f64::from(iterations) + 16.0)
+            }
+        }
     }
 
     /// The matcher for such pairs, whose map is then made dense or not.

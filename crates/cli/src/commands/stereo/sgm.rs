@@ -8,7 +8,7 @@ use gpumat::stereo::{SgmParams, SgmPaths};
 pub struct SgmOptions {
     /// The directions to smooth along
     #[arg(long, value_name = "4|8", default_value = "4", value_parser = parse_paths)]
-    paths: SgmPaths,
+    pub paths: SgmPaths,
     /// The penalty where the disparity changes by one
     #[arg(long, value_name = "N", default_value_t = SgmParams::default().p1)]
     p1: u32,
