@@ -53,7 +53,7 @@ impl Outputs {
         encode: impl FnOnce(&mut BufWriter<File>) -> Result<(), Cause>,
     ) -> Result<()> {
         let path = path.as_ref();
-        let target = Target::new(path, self.staged.iter().map(|(target, _)| target))?;
+        let target = Target::new(path, self.targets())?;
         let (file, temporary) = target.temporary()?;
         let mut writer = BufWriter::new(file);
         encode(&mut writer).and_then(|()| Ok(writer.flush()?)).map_err(Error::writing(path))?;
@@ -61,6 +61,18 @@ impl Outputs {
         writer.get_ref().sync_data().map_err(Error::writing(path))?;
         self.staged.push((target, temporary));
         Ok(())
+    }
+
+    /// Adds the files of `other`, which another thread may have encoded meanwhile.
+    pub fn append(&mut self, other: Self) -> Result<()> {
+        for (target, temporary) in other.staged {
+            self.staged.push((target.apart_from(self.targets())?, temporary));
+        }
+        Ok(())
+    }
+
+    fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.staged.iter().map(|(target, _)| target)
     }
 
     /// Gives each file its name. If one cannot take it, those before it are undone.
@@ -106,12 +118,15 @@ struct Target {
 }
 
 impl Target {
-    fn new<'a>(name: &Path, mut others: impl Iterator<Item = &'a Self>) -> Result<Self> {
-        let target = Self::resolve(name).map_err(Error::writing(name))?;
-        if others.any(|other| other.file == target.file) {
-            return Err(Error::name(name, "two outputs are this same file"));
+    fn new<'a>(name: &Path, others: impl Iterator<Item = &'a Self>) -> Result<Self> {
+        Self::resolve(name).map_err(Error::writing(name))?.apart_from(others)
+    }
+
+    fn apart_from<'a>(self, mut others: impl Iterator<Item = &'a Self>) -> Result<Self> {
+        if others.any(|other| other.file == self.file) {
+            return Err(Error::name(&self.name, "two outputs are this same file"));
         }
-        Ok(target)
+        Ok(self)
     }
 
     fn resolve(name: &Path) -> Result<Self, Cause> {

@@ -29,6 +29,17 @@ fn staged(folder: &Path) -> Outputs {
 }
 
 #[test]
+fn appended_files_appear_with_the_others_unless_one_is_there_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut outputs = Outputs::new();
+    outputs.append(staged(folder.path())).unwrap();
+    let error = outputs.append(staged(folder.path())).unwrap_err();
+    assert!(error.to_string().contains("same file"), "{error}");
+    outputs.commit().unwrap();
+    assert_eq!(names(folder.path()), ["last.png", "new.png", "old.png"]);
+}
+
+#[test]
 fn files_appear_only_on_commit() {
     let folder = tempfile::tempdir().unwrap();
     drop(staged(folder.path()));
