@@ -16,6 +16,9 @@ pub fn record(case: &Case, backend: BackendKind, measured: &Measured, cost: Opti
         "microseconds": rounded(measured.timing.microseconds),
         "copy_microseconds": measured.copy.map(rounded),
     });
+    if let Some(bytes) = measured.timing.memory {
+        record["memory_bytes"] = bytes.into();
+    }
     if let Some(cost) = cost {
         record["relative_cost"] = rounded(cost).into();
     }
