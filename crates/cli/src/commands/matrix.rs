@@ -6,14 +6,13 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Subcommand};
 use gpumat::{Depth, Margins, PixelType};
-use gpumat_io::Outputs;
 
 use super::border::BorderOptions;
 use super::transform::{Transform, check_matrix_outputs, load};
 use crate::arguments::check_same_size;
 use crate::device::DeviceChoice;
 use crate::failure::{name_option, wrong_call};
-use crate::side_by_side::side_by_side;
+use crate::side_by_side::{side_by_side, write_side_by_side};
 use crate::work::Work;
 
 #[derive(Subcommand)]
@@ -121,11 +120,10 @@ impl Split {
             let message = format!("{input} needs one -o for each channel: {channels}, not {given}");
             return Err(wrong_call(message));
         }
-        let mut outputs = Outputs::new();
-        for (path, plane) in self.outputs.iter().zip(stream.split(&src)?) {
-            outputs.write(path, &stream.download(&plane)?)?;
-        }
-        Ok(outputs.commit()?)
+        write_side_by_side(
+            self.outputs.iter().zip(stream.split(&src)?),
+            |outputs, (path, plane)| Ok(outputs.write(path, &stream.download(&plane)?)?),
+        )
     }
 }
 

@@ -6,9 +6,10 @@ use anyhow::{Context, Result};
 use clap::Args;
 use gpumat::stereo::{ColorMap, Disparity, StereoFrame};
 use gpumat::{HostMat, Pixel, Stream};
-use gpumat_io::{Format, Outputs, check_outputs};
+use gpumat_io::{Format, check_outputs};
 
 use crate::failure::wrong_call;
+use crate::side_by_side::write_side_by_side;
 
 /// It stands for a frame's file name without its extension.
 pub const NAME: &str = "{name}";
@@ -140,9 +141,9 @@ impl Files {
 
     pub fn write(&self, frame: &StereoFrame, colors: ColorMap) -> Result<()> {
         self.make_folders()?;
-        let (stream, mut outputs) = (frame.stream(), Outputs::new());
-        for (path, content) in &self.0 {
-            match *content {
+        let stream = frame.stream();
+        write_side_by_side(&self.0, |outputs, (path, content)| {
+            Ok(match *content {
                 Content::Pixels => {
                     let pixels = stream.download(&stream.disparity_to_pixels(&frame.disparity)?)?;
                     outputs.write_disparity(path, &pixels)
@@ -156,9 +157,8 @@ impl Files {
                 Content::Rectified(side) => {
                     outputs.write(path, &stream.download(&frame.rectified[side])?)
                 }
-            }?;
-        }
-        Ok(outputs.commit()?)
+            }?)
+        })
     }
 }
 
