@@ -10,6 +10,7 @@ use super::transform::{check_matrix_outputs, load};
 use crate::arguments::check_same_size;
 use crate::device::DeviceChoice;
 use crate::failure::name_option;
+use crate::work::Work;
 
 /// The steps in a pixel of disparity.
 const UNIT: u32 = 16;
@@ -56,7 +57,10 @@ pub struct Bilateral {
 impl Bilateral {
     pub fn run(&self, device: &DeviceChoice) -> Result<()> {
         check_matrix_outputs(&[&self.output])?;
-        let (stream, pixels) = (device.stream()?, read_disparity(&self.disparity)?);
+        let pixels = read_disparity(&self.disparity)?;
+        let (window, sweeps) = (2.0 * self.radius as f64 + 1.0, f64::from(self.iters));
+        let stream =
+            device.stream_for(Work::per_pixel(pixels.size(), 0.3 * window * window * sweeps))?;
         let guide = load(&stream, &self.guide)?;
         check_same_size([(&self.disparity, pixels.size()), (&self.guide, guide.size())])?;
         let name = self.disparity.display();
