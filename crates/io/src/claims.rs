@@ -20,6 +20,7 @@ pub(crate) struct Outline {
     format: ImageFormat,
     file_bytes: u64,
     jpeg_scans: usize,
+    webp_frame_pixels: usize,
 }
 
 impl Outline {
@@ -28,10 +29,14 @@ impl Outline {
         reader: &mut (impl BufRead + Seek),
         format: ImageFormat,
     ) -> Result<Self, Cause> {
-        let mut outline = Self { format, file_bytes: raw::bytes_left(reader)?, jpeg_scans: 0 };
+        let file_bytes = raw::bytes_left(reader)?;
+        let mut outline = Self { format, file_bytes, jpeg_scans: 0, webp_frame_pixels: 0 };
         match format {
             ImageFormat::Jpeg => outline.jpeg_scans = jpeg_scans(reader).or(Err(CUT_SHORT))?,
-            ImageFormat::WebP => check_chunks(reader, outline.file_bytes).or(Err(CUT_SHORT))?,
+            ImageFormat::WebP => {
+                outline.webp_frame_pixels =
+                    largest_lossy_frame(reader, file_bytes).or(Err(CUT_SHORT))?
+            }
             _ => {}
         }
         reader.rewind()?;
@@ -77,7 +82,7 @@ impl Outline {
             // A copy of the image, which has four channels if it is CMYK.
             ImageFormat::Tiff => bytes.saturating_add(bytes / 3),
             // A canvas and a frame.
-            ImageFormat::WebP => pixels.saturating_mul(8),
+            ImageFormat::WebP => pixels.max(self.webp_frame_pixels).saturating_mul(8),
             _ => mat.layout().row_bytes().saturating_mul(4),
         }
     }
@@ -106,27 +111,41 @@ fn jpeg_scans(reader: &mut (impl BufRead + Seek)) -> io::Result<usize> {
             // A segment is passed over, since it may hold a thumbnail with an end of its own.
             marker => {
                 scans += usize::from(marker == START_OF_SCAN);
-                let mut header = [0; 3];
-                reader.read_exact(&mut header)?;
-                let length = u16::from_be_bytes([header[1], header[2]]);
+                let [_, high, low] = next_bytes(reader)?;
+                let length = u16::from_be_bytes([high, low]);
                 reader.seek_relative(length.saturating_sub(2).into())?;
             }
         }
     }
 }
 
-/// Fails unless each chunk of a WebP lies in the file. Its decoder allocates what a chunk claims.
-fn check_chunks(reader: &mut (impl BufRead + Seek), file_bytes: u64) -> io::Result<()> {
-    let mut end_of_chunk = |start: u64| {
-        let mut length = [0; 4];
-        reader.seek(io::SeekFrom::Start(start + 4))?;
-        reader.read_exact(&mut length)?;
-        let end = start + 8 + u64::from(u32::from_le_bytes(length));
-        if end <= file_bytes { Ok(end) } else { Err(io::Error::from(io::ErrorKind::UnexpectedEof)) }
-    };
-    let (end, mut start) = (end_of_chunk(0)?, 12);
-    while start + 8 <= end {
-        start = end_of_chunk(start)?.next_multiple_of(2);
+/// The pixels of a WebP's largest lossy frame, which its decoder allocates before it compares them
+/// with the canvas. It also allocates what a chunk claims, so each must lie in the file.
+fn largest_lossy_frame(reader: &mut (impl BufRead + Seek), file_bytes: u64) -> io::Result<usize> {
+    let (mut start, mut end_of_all, mut largest) = (0, file_bytes, 0);
+    while start + 8 <= end_of_all {
+        reader.seek(io::SeekFrom::Start(start))?;
+        let name: [u8; 4] = next_bytes(reader)?;
+        let end = start + 8 + u64::from(u32::from_le_bytes(next_bytes(reader)?));
+        if end > file_bytes {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        if &name == b"VP8 " {
+            let header: [u8; 10] = next_bytes(reader)?;
+            let side = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]) & 0x3fff;
+            largest = largest.max(usize::from(side(6)) * usize::from(side(8)));
+        }
+        // The file and an animation's frames hold more chunks, after a header.
+        (start, end_of_all) = match &name {
+            _ if start == 0 => (12, end),
+            b"ANMF" => (start + 24, end_of_all),
+            _ => (end.next_multiple_of(2), end_of_all),
+        };
     }
-    Ok(())
+    Ok(largest)
+}
+
+fn next_bytes<const COUNT: usize>(reader: &mut impl BufRead) -> io::Result<[u8; COUNT]> {
+    let mut bytes = [0; COUNT];
+    reader.read_exact(&mut bytes).map(|()| bytes)
 }

@@ -1,15 +1,15 @@
 //! TIFFs with one channel of floats or signed integers, which the `image` crate has no type for.
 
-use std::io::{Read, Seek, Write};
+use std::io::{ErrorKind, Read, Seek, Write};
 
 use gpumat_core::{Depth, HostMat, HostView, PixelType, Size};
 use image::metadata::Orientation;
-use tiff::ColorType;
 use tiff::decoder::{Decoder, Limits};
 use tiff::encoder::{TiffEncoder, colortype};
 use tiff::tags::{SampleFormat, Tag};
+use tiff::{ColorType, TiffError};
 
-use crate::claims::Outline;
+use crate::claims::{CUT_SHORT, Outline};
 use crate::error::Cause;
 
 /// `None` for any other kind of TIFF.
@@ -37,8 +37,13 @@ pub(crate) fn decode(
         outline.allocate(Size::new(width as usize, height as usize), PixelType::single(depth))?;
     let mut limits = Limits::default();
     limits.intermediate_buffer_size += mat.bytes().len();
-    decoder.with_limits(limits).read_image_bytes(mat.bytes_mut())?;
-    Ok(Some(mat))
+    match decoder.with_limits(limits).read_image_bytes(mat.bytes_mut()) {
+        Ok(()) => Ok(Some(mat)),
+        Err(TiffError::IoError(it)) if it.kind() == ErrorKind::UnexpectedEof => {
+            Err(CUT_SHORT.into())
+        }
+        Err(other) => Err(other.into()),
+    }
 }
 
 /// Writes one channel of f32 with no gaps between its rows.

@@ -29,6 +29,7 @@ fn parse(path: &Path) -> Result<Map<String, Value>, Cause> {
     if text.contains('\0') {
         return Err("it is not text, as a calibration file is".into());
     }
+    let has_tab_indents = text.contains("\n\t");
     let text =
         text.replace("\r\n", "\n").replace('\r', "\n").replace('\t', "    ").replace('\u{a0}', " ");
     let tree = if text.trim_start().starts_with('<') {
@@ -39,7 +40,8 @@ fn parse(path: &Path) -> Result<Map<String, Value>, Cause> {
     } else if let Some(lines) = plain_lines(&text)? {
         Value::Object(lines)
     } else {
-        yaml(&text)?
+        let hint = if has_tab_indents { "; indent it with spaces, not tabs" } else { "" };
+        yaml(&text).map_err(|cause| format!("{cause}{hint}"))?
     };
     match tree {
         Value::Object(keys) if !keys.is_empty() => Ok(keys),

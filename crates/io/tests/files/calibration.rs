@@ -115,7 +115,7 @@ fn what_opencv_leaves_open_is_stated_and_can_be_set() {
 
 #[test]
 fn a_damaged_file_names_its_fault() {
-    let faults: [(&str, &str, &[&str]); 11] = [
+    let faults: [(&str, &str, &[&str]); 12] = [
         ("D2", "E2", &["file0", "lacks the key D2"]),
         ("-60.", "60.", &["swapped"]),
         ("-60., 0.", "0., -60.", &["above"]),
@@ -126,6 +126,7 @@ fn a_damaged_file_names_its_fault() {
         ("M2: [500", "M2: [-500", &["right camera", "fx"]),
         ("R: [0, 0, 0]", "R: [1, 0, 0, 0, 1, 0, 0, 0, 2]", &["rotation"]),
         ("[0.1, 0", "[0.1, 0, 0, 0, 0, 0, 0, 0, 0.5, 0", &["D1", "thin-prism"]),
+        ("  rows", "\trows", &["line", "not tabs"]),
         ("D1: [", "D1: [[", &["file0", "line"]),
     ];
     for (from, to, words) in faults {

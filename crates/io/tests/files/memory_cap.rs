@@ -45,6 +45,14 @@ fn tiff_of_side(mat: &HostMat, side: u32) -> Vec<u8> {
     file
 }
 
+/// A lossy frame of 16383×16383 on a canvas of one pixel.
+fn webp_with_huge_frame() -> Vec<u8> {
+    let chunk =
+        |name: &[u8], data: &[u8]| [name, &(data.len() as u32).to_le_bytes(), data].concat();
+    let frame = [&b"\x10\x02\0\x9d\x01\x2a\xff\x3f\xff\x3f"[..], &[0; 100]].concat();
+    chunk(b"RIFF", &[b"WEBP".into(), chunk(b"VP8X", &[0; 10]), chunk(b"VP8 ", &frame)].concat())
+}
+
 #[test]
 fn huge_sizes_are_refused_in_every_format() {
     under_cap(|| {
@@ -70,6 +78,7 @@ fn huge_sizes_are_refused_in_every_format() {
             refused("a.npy", &npy("<f4", "True", &format!("({side}, {side}, 3)"), &[0; 12]));
             refused("a.npy", &[b"\x93NUMPY\x02\x00", &side.to_le_bytes()[..], b"{}"].concat());
         }
+        assert_error(read_bytes("a.webp", &webp_with_huge_frame()), &["out of memory"]);
         refused("a.npy", &npy("<f4", "False", &"(".repeat(4000), &[]));
     });
 }

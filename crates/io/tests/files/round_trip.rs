@@ -73,3 +73,12 @@ fn an_image_of_200_megapixels_loads() {
     let image = read(&path).unwrap().into_typed::<[u8; 3]>().unwrap();
     assert_eq!(image.get(16383, 12287), Some([1, 2, 3]));
 }
+
+#[test]
+fn two_hundred_megapixels_of_16_bit_color_load() {
+    let mut image = HostMat::<[u16; 3]>::zeros((16_320, 12_288)).unwrap();
+    *image.pixels_mut().last_mut().unwrap() = [1, 2, 65_535];
+    let folder = tempfile::tempdir().unwrap();
+    gpumat_io::write(folder.path().join("a.png"), &image).unwrap();
+    assert!(gpumat_io::read(folder.path().join("a.png")).unwrap() == image.into_dyn());
+}
