@@ -8,8 +8,9 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// Unoptimised, and free of the overrides that this workspace's `dev` profile has.
-const PROFILE: &str = "[profile.quick]\ninherits = 'release'\nopt-level = 0\n";
+/// Unoptimised. It repeats the workspace's settings, which packages lack, so that both share their
+/// dependencies' builds.
+const PROFILE: &str = "[profile.quick]\ninherits = 'release'\nopt-level = 0\nstrip = true\n";
 const IN_EVERY_PACKAGE: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "README.md"];
 /// The demo scores about half of this at the size that is used here.
 const MAX_BAD2: f64 = 10.0;
