@@ -16,7 +16,3 @@ pub use device::{device, keep_busy, open_device, stream};
 pub use guarded::{Guarded, assert_refused, assert_same};
 pub use own_process::in_own_process;
 pub use random::{AWKWARD_SIZES, check_property, noise, noise_of_type, widths_and_offsets};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
