@@ -1,5 +1,6 @@
 //! Fourier transforms, and what is done with them.
 
+mod arrange;
 mod cache;
 mod convolver;
 mod plan;
