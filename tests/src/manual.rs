@@ -12,6 +12,8 @@ mod color {}
 mod dft {}
 #[doc = include_str!("../../docs/disparity.md")]
 mod disparity {}
+#[doc = include_str!("../../docs/files.md")]
+mod files {}
 #[doc = include_str!("../../docs/geometry.md")]
 mod geometry {}
 #[doc = include_str!("../../docs/getting-started.md")]
