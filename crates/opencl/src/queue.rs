@@ -22,13 +22,25 @@ pub(crate) struct ClQueue {
     pub(crate) device: ClDevice,
 }
 
-/// A transfer as OpenCL's calls for rectangles take it.
+/// A transfer as OpenCL's calls take it.
 struct Transfer {
     buffer: ffi::cl_mem,
-    origin: [usize; 3],
-    region: [usize; 3],
-    pitches: [usize; 2],
     host: *mut c_void,
+    shape: Shape,
+}
+
+enum Shape {
+    /// Rows with no gaps. As a rectangle they would be copied row by row, and as a rectangle of one
+    /// row NVIDIA's driver would cut their offset to 32 bits.
+    Run {
+        offset: usize,
+        bytes: usize,
+    },
+    Rectangle {
+        origin: [usize; 3],
+        region: [usize; 3],
+        pitches: [usize; 2],
+    },
 }
 
 impl Transfer {
@@ -36,14 +48,14 @@ impl Transfer {
         let buffer = device.buffer.get::<Mem>().as_ptr();
         let host = rows.memory.get::<MappedBuffer>().start().wrapping_add(rows.offset).cast();
         let pitches = [device.pitch, rows.pitch];
-        // Drivers copy row by row, so rows with no gaps go as one.
-        if rows.rows == 1 || pitches == [rows.row_bytes; 2] {
-            let region = [rows.rows * rows.row_bytes, 1, 1];
-            return Self { buffer, origin: [device.offset, 0, 0], region, pitches: [0; 2], host };
-        }
-        // A driver may check whole rows from the origin, so it counts them from the buffer's start.
-        let origin = [device.offset % device.pitch, device.offset / device.pitch, 0];
-        Self { buffer, origin, region: [rows.row_bytes, rows.rows, 1], pitches, host }
+        let shape = if rows.rows == 1 || pitches == [rows.row_bytes; 2] {
+            Shape::Run { offset: device.offset, bytes: rows.rows * rows.row_bytes }
+        } else {
+            // A driver may check whole rows from the origin, so it counts them from the buffer's start.
+            let origin = [device.offset % device.pitch, device.offset / device.pitch, 0];
+            Shape::Rectangle { origin, region: [rows.row_bytes, rows.rows, 1], pitches }
+        };
+        Self { buffer, host, shape }
     }
 }
 
@@ -83,25 +95,35 @@ impl Queue for ClQueue {
 
     #[rustfmt::skip]
     fn start_upload(&self, src: PinnedRows<'_>, dst: DeviceRows<'_>) -> Result<()> {
-        let Transfer { buffer, origin, region, pitches, host } = Transfer::new(dst, src);
+        let (Transfer { buffer, host, shape }, queue) = (Transfer::new(dst, src), self.raw.as_ptr());
         // SAFETY: both sides hold the rows, and the layer above keeps them alive and ordered.
         check("upload", unsafe {
-            ffi::clEnqueueWriteBufferRect(
-                self.raw.as_ptr(), buffer, ffi::CL_FALSE, origin.as_ptr(), [0; 3].as_ptr(),
-                region.as_ptr(), pitches[0], 0, pitches[1], 0, host, 0, null(), null_mut(),
-            )
+            match shape {
+                Shape::Run { offset, bytes } => ffi::clEnqueueWriteBuffer(
+                    queue, buffer, ffi::CL_FALSE, offset, bytes, host, 0, null(), null_mut(),
+                ),
+                Shape::Rectangle { origin, region, pitches } => ffi::clEnqueueWriteBufferRect(
+                    queue, buffer, ffi::CL_FALSE, origin.as_ptr(), [0; 3].as_ptr(),
+                    region.as_ptr(), pitches[0], 0, pitches[1], 0, host, 0, null(), null_mut(),
+                ),
+            }
         })
     }
 
     #[rustfmt::skip]
     fn start_download(&self, src: DeviceRows<'_>, dst: PinnedRows<'_>) -> Result<()> {
-        let Transfer { buffer, origin, region, pitches, host } = Transfer::new(src, dst);
+        let (Transfer { buffer, host, shape }, queue) = (Transfer::new(src, dst), self.raw.as_ptr());
         // SAFETY: both sides hold the rows, and the layer above keeps them alive and ordered.
         check("download", unsafe {
-            ffi::clEnqueueReadBufferRect(
-                self.raw.as_ptr(), buffer, ffi::CL_FALSE, origin.as_ptr(), [0; 3].as_ptr(),
-                region.as_ptr(), pitches[0], 0, pitches[1], 0, host, 0, null(), null_mut(),
-            )
+            match shape {
+                Shape::Run { offset, bytes } => ffi::clEnqueueReadBuffer(
+                    queue, buffer, ffi::CL_FALSE, offset, bytes, host, 0, null(), null_mut(),
+                ),
+                Shape::Rectangle { origin, region, pitches } => ffi::clEnqueueReadBufferRect(
+                    queue, buffer, ffi::CL_FALSE, origin.as_ptr(), [0; 3].as_ptr(),
+                    region.as_ptr(), pitches[0], 0, pitches[1], 0, host, 0, null(), null_mut(),
+                ),
+            }
         })
     }
 

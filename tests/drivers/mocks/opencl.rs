@@ -44,6 +44,8 @@ calls! {
     }
     clSetKernelArg() {}
     clEnqueueNDRangeKernel() {}
+    clEnqueueWriteBuffer() {}
+    clEnqueueReadBuffer() {}
     clEnqueueWriteBufferRect() {}
     clEnqueueReadBufferRect() {}
     clEnqueueUnmapMemObject() {}
