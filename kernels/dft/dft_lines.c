@@ -21,6 +21,13 @@
 #define TILE_POINTS 4096
 #define PAIRS_AT_ONCE 4
 
+// In place, a thread overwrites points that others have loaded. OpenCL orders that only if asked.
+#ifdef __OPENCL_VERSION__
+#define stage_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#else
+#define stage_barrier() group_barrier()
+#endif
+
 // A thread stays with one part of one line.
 typedef struct {
     u32 number, part;
@@ -175,14 +182,14 @@ RESIDENT_KERNEL(dft_lines, 4) {
     if (MODE == TO_REAL) load_half_spectrum(p, m, line);
     i32 innermost = p.stage_count - 1, end = MODE == TO_REAL || MODE == FILTER ? innermost : 0;
     NO_UNROLL for (i32 step = MODE == TO_REAL ? 0 : -innermost; step <= end; step++) {
-        group_barrier();
+        stage_barrier();
         u32 number = innermost - max(step, -step), stage = p.stages[number];
         bool falling = MODE == FILTER ? step <= 0 : MODE != TO_REAL, rising = MODE == FILTER ? step >= 0 : MODE == TO_REAL;
 #define RADIX(radix) case radix: run_stage(p, m, line, radix, stage, number == 0, step == 0, falling, rising); break;
         switch (stage & 31) { RADIX(1) RADIX(2) RADIX(3) RADIX(4) RADIX(5) RADIX(8) RADIX(15) RADIX(16) }
     }
     if (MODE == FROM_REAL) {
-        group_barrier();
+        stage_barrier();
         store_half_spectrum(p, m, line);
     }
 }

@@ -1,4 +1,4 @@
-#include "prelude/piece.h"
+#include "matrix/in_place.h"
 
 #define ENTRIES 256
 #define MAX_SHARED_TABLES 4
@@ -18,7 +18,9 @@ KERNEL(look_up) {
     SHARED u32 near_tables[MAX_SHARED_TABLES * ENTRIES / 4];
     Piece piece = OWN_PIECE(dst);
     u32 words[4];
-    if (piece.bytes > 0) load_span(words, 4, ROW(SOURCE(src), piece.y) + piece.x, piece.bytes);
+    const GLOBAL u8* from = ROW(SOURCE(src), piece.y) + piece.x;
+    if (from == piece.to) load_own_piece(words, piece);
+    else if (piece.bytes > 0) load_span(words, 4, from, piece.bytes);
     if (THREAD_X < p.table_count * (ENTRIES / 4)) near_tables[THREAD_X] = ARRAY(const u32, tables)[THREAD_X];
     u32 channel = piece.x % p.table_count;
     group_barrier();

@@ -1,5 +1,5 @@
 // Spreads a mask, with a byte for each pixel, over the bytes of a piece.
-#include "prelude/piece.h"
+#include "matrix/in_place.h"
 
 DEVICE u32 nonzero_bytes(u32 word) {
     return (((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >> 7) & 0x01010101) * 0xff;
@@ -23,7 +23,7 @@ DEVICE bool load_selection(u32* selected, Piece piece, const Params p, Source ma
 DEVICE void store_selected(u32* words, const u32* selected, Piece piece) {
     if (~(selected[0] & selected[1] & selected[2] & selected[3]) != 0) {
         u32 old[4];
-        load_span(old, 4, piece.to, piece.bytes);
+        load_own_piece(old, piece);
         UNROLL for (int i = 0; i < 4; i++) words[i] = blend_bits(selected[i], words[i], old[i]);
     }
     store_piece(words, piece);
