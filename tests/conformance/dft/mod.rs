@@ -26,10 +26,12 @@ fn own_params(stream: &Stream) -> DftParams {
 }
 
 /// The engines to sweep through many sizes. On CUDA that needs cuFFT. clFFT compiles kernels for each
-/// plan, so it has a shorter test of its own.
+/// plan, so it has a shorter test of its own. So has cuFFT under a sanitizer, which would spend its
+/// time on that library's kernels.
 pub fn engines(stream: &Stream) -> Vec<DftEngine> {
     let is_cuda = stream.device().info().backend == BackendKind::Cuda;
-    [own_engine(stream)].into_iter().chain(is_cuda.then_some(DftEngine::CuFft)).collect()
+    let with_cufft = is_cuda && std::env::var_os("GPUMAT_EXACT_MEMORY").is_none();
+    [own_engine(stream)].into_iter().chain(with_cufft.then_some(DftEngine::CuFft)).collect()
 }
 
 /// Noise from −1 to 1.

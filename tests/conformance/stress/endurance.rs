@@ -1,13 +1,13 @@
-//! Memory stays level through long runs. Each test measures its whole process, so it needs its own.
+//! Memory stays level through long runs. Each test measures its whole process, so it starts its own.
 
 use gpumat::demo::Scene;
 use gpumat::stereo::{PipelineParams, StereoPipeline};
 use gpumat::{Device, Size};
-use gpumat_tests::{assert_same, noise, open_device};
+use gpumat_tests::{assert_same, in_own_process, noise, open_device};
 use sysinfo::{ProcessesToUpdate, System, get_current_pid};
 
+use super::TABLE;
 use super::operation::variant;
-use super::{TABLE, one_at_a_time};
 
 const FRAMES: usize = 10_000;
 /// The allocators of the system and the driver settle by this much. A leak of 420 bytes a frame is more.
@@ -42,7 +42,7 @@ fn check_level(device: &Device, frames: usize, device_slack: u64, mut frame: imp
 
 /// The operations take turns, a frame each, and keep their matchers and plans.
 fn check_operations(sizes: &[Size], device_slack: u64) {
-    let (_turn, device) = (one_at_a_time(), open_device());
+    let device = open_device();
     let stream = device.stream().unwrap();
     let mut operations: Vec<_> = TABLE.iter().map(|(_, entry)| variant(*entry, 0)).collect();
     let mut run = |index: usize, size: Size, is_judged: bool| {
@@ -52,7 +52,7 @@ fn check_operations(sizes: &[Size], device_slack: u64) {
         if is_judged {
             let expected = variant(TABLE[index % TABLE.len()].1, 0).expected(&operands);
             operation.finish(&stream, &outputs, &expected, TABLE[index % TABLE.len()].0);
-        } else {
+        } else if index.is_multiple_of(10) {
             stream.download(&outputs[0]).unwrap();
         }
     };
@@ -65,23 +65,8 @@ fn check_operations(sizes: &[Size], device_slack: u64) {
     });
 }
 
-#[test]
-#[ignore = "it is slow, and needs a process of its own"]
-fn frames_of_one_size() {
-    check_operations(&[Size::new(68, 45)], 64 << 10);
-}
-
-#[test]
-#[ignore = "it is slow, and needs a process of its own"]
-fn frames_of_changing_sizes() {
-    let sizes: Vec<_> = (0..1009).map(|index| Size::new(8 + index % 61, 8 + index % 37)).collect();
-    check_operations(&sizes, 4 << 20);
-}
-
-#[test]
-#[ignore = "it is slow, and needs a process of its own"]
-fn frames_through_a_pipeline() {
-    let (_turn, device, scene) = (one_at_a_time(), open_device(), Scene::render((96, 54)).unwrap());
+fn check_pipeline() {
+    let (device, scene) = (open_device(), Scene::render((96, 54)).unwrap());
     let mut pipeline =
         StereoPipeline::new(&device, scene.calibration(), PipelineParams::default()).unwrap();
     let mut process = || pipeline.process(&scene.left, &scene.right).unwrap();
@@ -94,13 +79,36 @@ fn frames_through_a_pipeline() {
     });
 }
 
-#[test]
-#[ignore = "it is slow, and needs a process of its own"]
-fn calls_with_no_wait() {
-    let (_turn, device, pixels) = (one_at_a_time(), open_device(), noise::<u8>((16, 2), 1));
+/// The first 100,000 calls fill the driver's queue, and as many again must add nothing.
+fn check_calls_with_no_wait() {
+    let (device, pixels) = (open_device(), noise::<u8>((16, 2), 1));
     let stream = device.stream().unwrap();
     let mut mat = stream.upload(&pixels).unwrap();
-    // The driver's queue is full well before the first measurement.
-    check_level(&device, 1100, 0, |_| (0..100).for_each(|_| mat = stream.transpose(&mat).unwrap()));
+    check_level(&device, 200, 0, |_| (0..1000).for_each(|_| mat = stream.transpose(&mat).unwrap()));
     assert_same(&stream.download(&mat).unwrap(), &pixels, "the last result");
+}
+
+#[test]
+#[ignore = "it is slow"]
+fn frames_of_one_size() {
+    in_own_process("one size", |_| (), || check_operations(&[Size::new(68, 45)], 64 << 10));
+}
+
+#[test]
+#[ignore = "it is slow"]
+fn frames_of_changing_sizes() {
+    let sizes: Vec<_> = (0..1009).map(|index| Size::new(8 + index % 61, 8 + index % 37)).collect();
+    in_own_process("changing sizes", |_| (), || check_operations(&sizes, 4 << 20));
+}
+
+#[test]
+#[ignore = "it is slow"]
+fn frames_through_a_pipeline() {
+    in_own_process("a pipeline", |_| (), check_pipeline);
+}
+
+#[test]
+#[ignore = "it is slow"]
+fn calls_with_no_wait() {
+    in_own_process("no wait", |_| (), check_calls_with_no_wait);
 }

@@ -66,6 +66,7 @@ fn check_past(entry: Entry, bytes: usize) {
     let size = size_past(&operation, bytes);
     let tiled = Tiled::new(&operation, size);
     let outputs = tiled.start(&mut operation, &stream);
+    println!("{size} leaves {:?}", device().memory().unwrap());
     // Scratch memory is split over several buffers.
     if (operation.scratch == 0 || outputs.is_err()) && is_past_the_limit(&outputs) {
         return;

@@ -17,7 +17,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use operation::Entry;
 
-/// Keeps the tests that need much memory, or measure it, from running at once in one process.
+/// Keeps the tests that need much memory from running at once in one process.
 fn one_at_a_time() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)

@@ -22,6 +22,11 @@ pub enum Check {
 const NOT_SANITIZED: &[(&[&str], &str)] = &[
     (&["memory_is_counted_reused"], "it needs the pool, which is off"),
     (&["memory::wgpu::"], "they are for wgpu"),
+    (
+        &["thread", "stress::dropped::"],
+        "they are about what runs at once, and a sanitizer runs nothing so",
+    ),
+    (&["many_calls", "hundred"], "they repeat one call"),
 ];
 
 /// Parts of the names of the tests that are small enough for a simulated device.
@@ -57,7 +62,15 @@ impl Check {
             Self::Memcheck => [sanitizer("memcheck"), vec!["--padding=256"]].concat(),
             Self::Racecheck => sanitizer("racecheck"),
             Self::Initcheck => sanitizer("initcheck"),
-            Self::Oclgrind => vec!["oclgrind", "--check-api", "--data-races", "--inst-counts"],
+            // Version 21.10 lacks some instructions of optimised code, and gets others wrong.
+            Self::Oclgrind => vec![
+                "oclgrind",
+                "--check-api",
+                "--data-races",
+                "--inst-counts",
+                "--build-options",
+                "-cl-opt-disable -Dalways_inline=noinline",
+            ],
             Self::Valgrind => vec![
                 "valgrind",
                 "--error-exitcode=1",

@@ -128,7 +128,8 @@ impl Scratch {
     }
 
     fn with_layout(stream: &GpuStream, layout: Layout) -> Result<Self> {
-        Ok(Self { buffer: stream.buffer(layout.pitch() * layout.height())?, layout })
+        let buffer = stream.rows_buffer(layout.row_bytes(), layout.pitch(), layout.height())?;
+        Ok(Self { buffer, layout })
     }
 
     pub(super) fn surface(&self) -> Surface<'_> {

@@ -7,7 +7,7 @@ use gpumat_tests::oracle::matrix::{build, pixel};
 
 use super::{from_numbers, typed};
 use crate::dft::engines;
-use crate::stress::content::Content::{Impulses, Left, Signal, Wild};
+use crate::stress::content::Content::{Bits, Impulses, Left, Signal, Wild};
 use crate::stress::operation::{Operation, Turn, mat};
 
 fn stored(values: impl IntoIterator<Item = Value>, like: &HostMat) -> [HostMat; 1] {
@@ -88,10 +88,12 @@ pub fn magnitude(_: &Turn) -> Operation {
     .within(1e-6)
 }
 
-pub fn phase(_: &Turn) -> Operation {
-    Operation::new(&[mat(F32, 2).of(Wild)], &[mat(F32, 1)], |stream, src, dst| {
-        stream.phase_into(src[0], dst[0])
-    })
+pub fn phase(turn: &Turn) -> Operation {
+    Operation::new(
+        &[mat(F32, 2).of(turn.pick([Wild, Bits]))],
+        &[mat(F32, 1)],
+        |stream, src, dst| stream.phase_into(src[0], dst[0]),
+    )
     .oracle(|all| stored(values(&all[0]).iter().map(|it| it.arg().into()), &all[1]))
     .within(1e-6)
 }
