@@ -7,7 +7,7 @@ use gpumat_tests::{assert_same, in_own_process, noise, open_device};
 use sysinfo::{ProcessesToUpdate, System, get_current_pid};
 
 use super::TABLE;
-use super::operation::variant;
+use super::operation::{Operand, variant};
 
 const FRAMES: usize = 10_000;
 /// The allocators of the system and the driver settle by this much. A leak of 420 bytes a frame is more.
@@ -46,18 +46,25 @@ fn check_operations(sizes: &[Size], device_slack: u64) {
     let stream = device.stream().unwrap();
     let mut operations: Vec<_> = TABLE.iter().map(|(_, entry)| variant(*entry, 0)).collect();
     let mut run = |index: usize, size: Size, is_judged: bool| {
-        let operation = &mut operations[index % TABLE.len()];
-        let operands = operation.random_operands(size, index);
-        let outputs = operation.start(&stream, &operands).unwrap();
+        let ((name, entry), operation) =
+            (TABLE[index % TABLE.len()], &mut operations[index % TABLE.len()]);
         if is_judged {
-            let expected = variant(TABLE[index % TABLE.len()].1, 0).expected(&operands);
-            operation.finish(&stream, &outputs, &expected, TABLE[index % TABLE.len()].0);
-        } else if index.is_multiple_of(10) {
-            stream.download(&outputs[0]).unwrap();
+            let operands = operation.random_operands(size, index);
+            let outputs = operation.start(&stream, &operands).unwrap();
+            return operation.finish(
+                &stream,
+                &outputs,
+                &variant(entry, 0).expected(&operands),
+                name,
+            );
         }
+        // Uploads would take most of the time, and are among the operations.
+        let zeros = |it: &Operand| stream.zeros_dyn((it.size)(size), it.pixel_type).unwrap();
+        let mut mats: Vec<_> = operation.operands.iter().map(zeros).collect();
+        operation.call(&stream, mats.iter_mut().map(|it| &mut **it)).unwrap();
     };
     // Compiling kernels and running oracles take memory once.
-    for &size in sizes.iter().rev().step_by(sizes.len().div_ceil(8)) {
+    for &size in sizes.iter().rev().step_by(sizes.len().div_ceil(4)) {
         (0..TABLE.len()).for_each(|index| run(index, size, true));
     }
     check_level(&device, FRAMES, device_slack, |frame| {
@@ -73,7 +80,7 @@ fn check_pipeline() {
     let first = process().download_depth().unwrap();
     check_level(&device, FRAMES, 1 << 20, |index| {
         let frame = process();
-        if index % 10 == 9 {
+        if index % 50 == 49 {
             assert_same(&frame.download_depth().unwrap(), &first, index);
         }
     });

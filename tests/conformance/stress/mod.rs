@@ -63,7 +63,8 @@ operations! {
         matrix: transfer, pinned_transfer, fill, fill_masked, copy, copy_masked, convert, flip,
             transpose, pad, merge, split, look_up, look_up_in_place;
         color: to_gray, convert_color, from_nv12, from_yuyv, mean_shift, network_input;
-        geometry: enlarge, shrink, resize_floats, remap, remap_floats, compact_map, remap_compact, warp;
+        geometry: enlarge, shrink, shrink_far, resize_floats,
+            remap, remap_floats, compact_map, remap_compact, warp;
         histogram: back_project;
         dft: dft_by_rows, convolve, multiply_spectra, magnitude, phase, full_spectrum, center_spectrum;
         stereo: sgm, bm, bp, bp_of_costs, csbp;

@@ -22,15 +22,29 @@ pub enum Check {
 const NOT_SANITIZED: &[(&[&str], &str)] = &[
     (&["memory_is_counted_reused"], "it needs the pool, which is off"),
     (&["memory::wgpu::"], "they are for wgpu"),
-    (
-        &["thread", "stress::dropped::"],
-        "they are about what runs at once, and a sanitizer runs nothing so",
-    ),
-    (&["many_calls", "hundred"], "they repeat one call"),
+    (&["thread"], "they repeat other tests' calls, and racecheck loses track of several threads"),
+    (&["many_calls", "hundred", "stress::dropped::"], "they repeat other tests' calls"),
 ];
 
-/// Parts of the names of the tests that are small enough for a simulated device.
-const OCLGRIND: &[&str] = &["stress::packed::"];
+/// Parts of the names of the tests that run every operation in a few seconds.
+const QUICK: &[&str] = &["stress::packed::", "stress::tiny_and_awkward::"];
+
+/// Likewise of the further tests for initcheck, which takes minutes over a tall matrix.
+const INITCHECK: &[&str] = &[
+    "stress::empty::",
+    "known",
+    "random_parameters",
+    "stereo::sgm::random_settings",
+    "stereo::sgm::disparity_counts",
+    "stereo::sgm::sixteen_bit",
+    "one_matcher_serves",
+    "every_pair_of_formats",
+    "geometry::remap::every_type",
+    "geometry::warp::every_type",
+];
+
+/// Likewise of the tests for a simulated device. Together they run every kernel.
+const OCLGRIND: &[&str] = &["stress::packed::", "wild_values_saturate"];
 
 /// Likewise for a simulated processor.
 const VALGRIND: &[&str] =
@@ -86,8 +100,16 @@ impl Check {
         if self == Self::Large { jobs.div_ceil(4) } else { jobs }
     }
 
-    pub fn reason_to_leave_out(self, backend: &str, test: &str) -> Option<&'static str> {
+    pub fn reason_to_leave_out(
+        self,
+        backend: &str,
+        test: &str,
+        quick: bool,
+    ) -> Option<&'static str> {
         match self {
+            Self::Racecheck | Self::Initcheck if holds(test, QUICK) => None,
+            Self::Racecheck | Self::Initcheck if quick => Some("--quick"),
+            Self::Initcheck if !holds(test, INITCHECK) => Some("it is too slow"),
             Self::Large => {
                 (backend != "opencl" && test.contains("clfft")).then_some("they need OpenCL")
             }
@@ -104,25 +126,32 @@ impl fmt::Display for Check {
     }
 }
 
+/// When a test runs. Processes take turns on a GPU, so a test that often waits for it would crawl
+/// beside long kernels.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// Each test is long, and has a process.
+    ManyWaits,
+    Usual,
+    /// Each test takes all memory.
+    Alone,
+}
+
 /// What a test needs of the machine.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Needs {
+    pub phase: Phase,
     pub gibibytes: usize,
-    pub own_process: bool,
-}
-
-impl Needs {
-    pub const ALL_MEMORY: usize = usize::MAX;
 }
 
 pub fn needs(test: &str) -> Needs {
-    let (gibibytes, own_process) = match test {
-        _ if test.contains("after_the_device_was_full") => (Needs::ALL_MEMORY, true),
-        _ if holds(test, &["past_32_bits::", "impulse_is_a_wave"]) => (16, false),
-        _ if holds(test, &["past_31_bits::", "its_limit", "last_corner", "gibibytes_apart"]) => {
-            (8, false)
-        }
-        _ => (0, holds(test, &["endurance::", "clfft_on_every"])),
+    let (phase, gibibytes) = match test {
+        _ if test.contains("after_the_device_was_full") => (Phase::Alone, usize::MAX),
+        _ if test.contains("gibibytes_apart") => (Phase::ManyWaits, 6),
+        _ if holds(test, &["endurance::", "clfft_on_every"]) => (Phase::ManyWaits, 0),
+        _ if holds(test, &["past_32_bits::", "impulse_is_a_wave"]) => (Phase::Usual, 18),
+        _ if holds(test, &["past_31_bits::", "its_limit", "last_corner"]) => (Phase::Usual, 9),
+        _ => (Phase::Usual, 0),
     };
-    Needs { gibibytes, own_process }
+    Needs { phase, gibibytes }
 }

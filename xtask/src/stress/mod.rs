@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use checks::Check;
+use checks::{Check, Phase};
 use gpumat_kernels::Module;
 use processes::{Batch, Outcome};
 
@@ -21,6 +21,9 @@ pub struct Options {
     /// The backends of the large tests
     #[arg(long, value_delimiter = ',', default_value = "cuda,opencl,wgpu")]
     backend: Vec<String>,
+    /// Give racecheck and initcheck only a few sizes of each operation
+    #[arg(long)]
+    quick: bool,
     /// Run only the tests whose names hold one of these
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
@@ -44,16 +47,21 @@ pub struct Options {
 pub fn run(root: &Path, options: &Options) -> Result<()> {
     let binary = options.binary.clone().map_or_else(|| build(root), Ok)?;
     let jobs = options.jobs.map_or_else(std::thread::available_parallelism, Ok)?.get();
-    let mut batches = Vec::new();
+    let mut phases = BTreeMap::<_, Vec<_>>::new();
     for &check in &options.checks {
         let tests = list(&binary, check, options)?;
         for backend in check.backends(&options.backend) {
-            batches.extend(plan(check, backend, &tests, jobs));
+            for batch in plan(check, backend, &tests, jobs, options.quick) {
+                phases.entry((check != Check::Large, batch.needs.phase)).or_default().push(batch);
+            }
         }
     }
-    ensure!(!batches.is_empty(), "no test was selected");
+    ensure!(!phases.is_empty(), "no test was selected");
     std::fs::create_dir_all(&options.logs)?;
-    let outcomes = processes::run(&binary, batches, jobs, options.memory, &options.logs)?;
+    let mut outcomes = Vec::new();
+    for batches in phases.into_values() {
+        outcomes.extend(processes::run(&binary, batches, jobs, options.memory, &options.logs)?);
+    }
     summarize(&outcomes);
     let failed = outcomes.iter().filter(|outcome| !outcome.passed).count();
     ensure!(failed == 0, "{failed} processes failed; see {}", options.logs.display());
@@ -99,10 +107,10 @@ fn list(binary: &Path, check: Check, options: &Options) -> Result<Vec<String>> {
 }
 
 /// Deals the tests out to processes, and says which ones it leaves out.
-fn plan(check: Check, backend: &str, tests: &[String], jobs: usize) -> Vec<Batch> {
+fn plan(check: Check, backend: &str, tests: &[String], jobs: usize, quick: bool) -> Vec<Batch> {
     let (mut kinds, mut left_out) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, usize>::new());
     for test in tests {
-        match check.reason_to_leave_out(backend, test) {
+        match check.reason_to_leave_out(backend, test, quick) {
             Some(reason) => *left_out.entry(reason).or_default() += 1,
             None => kinds.entry(checks::needs(test)).or_default().push(test),
         }
@@ -112,7 +120,7 @@ fn plan(check: Check, backend: &str, tests: &[String], jobs: usize) -> Vec<Batch
     }
     let mut batches = Vec::new();
     for (needs, tests) in kinds {
-        let count = if needs.own_process { tests.len() } else { check.processes(jobs) };
+        let count = if needs.phase == Phase::Usual { check.processes(jobs) } else { tests.len() };
         for first in 0..count.min(tests.len()) {
             let tests = tests[first..].iter().step_by(count).map(|&test| test.clone()).collect();
             batches.push(Batch { check, backend: backend.into(), tests, needs });

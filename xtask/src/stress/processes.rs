@@ -33,9 +33,8 @@ pub fn run(
     memory: usize,
     logs: &Path,
 ) -> Result<Vec<Outcome>> {
-    let is_alone = |batch: &Batch| batch.needs.gibibytes > memory;
-    // Those that take longest come first, and those that stop all others last.
-    waiting.sort_by_key(|it| (is_alone(it), !it.needs.own_process, it.needs.gibibytes == 0));
+    // Those that take much memory cannot all run at once, so they start first.
+    waiting.sort_by_key(|batch| batch.needs.gibibytes == 0);
     let (sender, finished) = mpsc::channel();
     let (mut outcomes, mut running, mut free) = (Vec::new(), 0, memory);
     thread::scope(|scope| {
@@ -44,8 +43,8 @@ pub fn run(
                 |batch: &Batch| running == 0 || running < jobs && batch.needs.gibibytes <= free;
             if let Some(index) = waiting.iter().position(fits) {
                 let (batch, sender) = (waiting.remove(index), sender.clone());
-                let number = outcomes.len() + running;
-                let log = logs.join(format!("{}-{}-{number}.log", batch.check, batch.backend));
+                let name = format!("{}-{}-{}.log", batch.check, batch.backend, batch.tests[0]);
+                let log = logs.join(name.replace("::", "."));
                 (running, free) = (running + 1, free.saturating_sub(batch.needs.gibibytes));
                 scope.spawn(move || sender.send(run_batch(binary, batch, &log)));
                 continue;

@@ -4,7 +4,7 @@ use gpumat::stereo::{
     Point, SpeckleParams,
 };
 use gpumat::{HostMat, MatRef, MatView, MatViewMut, Size};
-use gpumat_tests::oracle::matrix::select;
+use gpumat_tests::oracle::matrix::{convert, select};
 use gpumat_tests::oracle::{blocks, dense, stereo as oracle};
 
 use super::{channels, from_fn, from_numbers, map, typed};
@@ -85,13 +85,14 @@ pub fn bilateral(turn: &Turn) -> Operation {
 
 pub fn make_dense(turn: &Turn) -> Operation {
     let median = MedianParams { radius: 1, ..Default::default() };
-    let params = DenseParams { speckles: SPECKLES, median, ..Default::default() };
-    Operation::new(&[steps(), guide(turn)], &[mat(I16, 1), mat(U8, 1)], move |stream, src, dst| {
+    let params = DenseParams { speckles: SPECKLES, median, significant_bits: 8 };
+    let left = turn.pick([mat(U8, 1), mat(U8, 3), mat(U8, 4), mat(U16, 1)]).of(Gentle);
+    Operation::new(&[steps(), left], &[mat(I16, 1), mat(U8, 1)], move |stream, src, dst| {
         let [dense, measured] = dst else { unreachable!() };
         stream.make_dense_into(&read(src[0]), src[1], &params, &mut written(dense), measured)
     })
     .oracle(move |all| {
-        let (matched, guide) = (typed(&all[0]), channels(&all[1]));
+        let (matched, guide) = (typed(&all[0]), channels(&convert(&all[1], U8, 1.0, 0.0)));
         let trimmed = dense::trim(&oracle::filter_speckles(&matched, 6, 16), &guide, 16);
         let filled = dense::fill(&trimmed, &guide, 16, 0..=240);
         let smooth = dense::smooth(&oracle::weighted_median(&filled, &guide, &median), 16);

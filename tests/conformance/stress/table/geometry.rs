@@ -42,6 +42,14 @@ pub fn shrink(turn: &Turn) -> Operation {
     resize(integers(turn).sized(doubled), integers(turn), filter)
 }
 
+/// Past four taps, the axes take a pass each.
+pub fn shrink_far(turn: &Turn) -> Operation {
+    let image = turn.pick([mat(U8, 1), mat(U16, 3)]);
+    let filter = turn.pick([ResizeFilter::AntialiasedCubic, ResizeFilter::Area]);
+    resize(image.sized(|it| Size::new(6 * it.width, it.height)), image, filter)
+        .with_sides(1..=1 << 21)
+}
+
 /// The width alone changes, so that it takes a million rows.
 pub fn resize_floats(turn: &Turn) -> Operation {
     use ResizeFilter::{Area, Cubic, Linear, Nearest};

@@ -99,7 +99,7 @@ pub fn pad(turn: &Turn) -> Operation {
 }
 
 fn whole_and_planes(turn: &Turn) -> (Operand, Vec<Operand>) {
-    let (depth, channels) = turn.pick([(U8, 2), (U8, 1), (U8, 3), (U8, 4), (F32, 2)]);
+    let (depth, channels) = turn.pick([(U8, 2), (U8, 1), (U8, 3), (U8, 4), (F32, 2), (U16, 5)]);
     (mat(depth, channels), vec![mat(depth, 1); channels])
 }
 

@@ -87,7 +87,7 @@ pub fn bp_of_costs(turn: &Turn) -> Operation {
         [oracle::belief::bp_of_costs(&typed(&all[0]), 1.0, &params).unwrap().into_dyn()]
     })
     .with_sides(3..=usize::MAX)
-    .with_scratch(32)
+    .with_scratch(48)
 }
 
 pub fn csbp(turn: &Turn) -> Operation {
