@@ -7,13 +7,16 @@ mod color;
 mod device;
 mod dft;
 mod geometry;
+mod half_floats;
 mod histogram;
 mod interop;
 mod matrix;
 mod memory;
+mod pixel_copy;
 mod rows;
 mod simd;
 mod stereo;
+mod streamer;
 mod tables;
 #[cfg(test)]
 mod testing;

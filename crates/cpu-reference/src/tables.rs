@@ -19,10 +19,19 @@ impl Tables {
         key: K,
         compute: impl FnOnce() -> T,
     ) -> Arc<T> {
+        self.get_shared(key, || Arc::new(compute()))
+    }
+
+    /// [`Self::get`] for a table that is too large for the stack.
+    pub(crate) fn get_shared<K: PartialEq + Send + 'static, T: Send + Sync + 'static>(
+        &self,
+        key: K,
+        compute: impl FnOnce() -> Arc<T>,
+    ) -> Arc<T> {
         let known =
             self.find(&|other, table| table.is::<T>() && other.downcast_ref() == Some(&key));
         known.and_then(|table| table.downcast().ok()).unwrap_or_else(|| {
-            let table = Arc::new(compute());
+            let table = compute();
             self.keep(Box::new(key), table.clone());
             table
         })

@@ -3,11 +3,13 @@
 use std::array;
 
 use fearless_simd::{Level, prelude::*};
-use gpumat_core::color::{ColorFormat, Decoding, Frame};
+use gpumat_core::RawMat;
+use gpumat_core::color::{ColorFormat, Decoding, Packing};
 
 use super::pixels;
-use crate::rows::Rows;
-use crate::simd::{MAX_LANES, dispatch_shuffles};
+use crate::cache::{AHEAD, prefetch};
+use crate::rows::{Rows, RowsMut, rows_to_join};
+use crate::simd::{MAX_LANES, dispatch_shuffles, load_at, put, runs, vector_bytes};
 
 /// The vectors that are converted together, so that the choice of conversion costs little.
 const BLOCK: usize = 4;
@@ -33,8 +35,7 @@ pub(super) struct Converter<'a> {
 }
 
 impl<'a> Converter<'a> {
-    pub(super) fn new(simd: Level, src: &Frame<'a>, to: ColorFormat) -> Self {
-        let packing = src.packing();
+    pub(super) fn new(simd: Level, packing: Packing<'a>, to: ColorFormat) -> Self {
         let (stride, is_planar) = (packing.stride, packing.chroma_shift > 0);
         let coefficients = match packing.decoding {
             Decoding::Yuv(encoding) => encoding.coefficients(),
@@ -47,7 +48,13 @@ impl<'a> Converter<'a> {
         };
         let (channels, [first, _, third]) =
             (to.pixel_type().bytes(), to.order().arrange([0, 1, 2]));
-        let word_byte = |byte| (byte / channels * 4 + [first, 1, third, 3][byte % channels]) as u8;
+        let words = vector_bytes(simd) / 4;
+        // The levels of a block are first packed into one vector, with each of its four in one byte of a word.
+        let word_byte = |byte: usize| match channels {
+            1 => ((byte & (words - 1)) * 4 + (byte >> words.ilog2())) as u8,
+            3 => (byte / 3 * 4 + [first, 1, third][byte % 3]) as u8,
+            _ => (byte / 4 * 4 + [first, 1, third, 3][byte % 4]) as u8,
+        };
         Self {
             simd,
             pixels: Rows::of(packing.pixels),
@@ -63,77 +70,127 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// Fills `dst` with the pixels of row `y` from `x` on, which is even.
-    pub(super) fn convert(&self, x: usize, y: usize, dst: &mut [u8]) {
-        let pixels = &self.pixels.row(y)[x * self.stride..];
-        let chroma = self.chroma.map(|(rows, top)| &rows.row(top + y / 2)[x..]);
-        dispatch_shuffles!(self.simd, simd => self.convert_row(simd, pixels, chroma, dst));
+    /// Converts all of a frame.
+    pub(super) fn convert_all(
+        simd: Level,
+        packing: Packing<'a>,
+        to: ColorFormat,
+        dst: &mut RawMat,
+    ) {
+        let joined = if packing.chroma_shift > 0 { 1 } else { rows_to_join([packing.pixels, dst]) };
+        let mut converter = Self::new(simd, packing, to);
+        converter.pixels = converter.pixels.joined(joined);
+        converter.convert_into(RowsMut::of(dst).joined(joined));
     }
 
-    #[inline(always)]
-    fn convert_row<S: Simd>(&self, simd: S, row: &[u8], chroma: Option<&[u8]>, dst: &mut [u8]) {
-        let (length, lanes) = (S::u8s::LEN, S::i32s::LEN);
-        let from_pixels = S::u8s::from_slice(simd, &self.from_pixels[..length]);
-        let to_bytes = S::u8s::from_slice(simd, &self.to_bytes[..length]);
-        let mut to_triples = [to_bytes; 3];
-        for (index, picks) in to_triples.iter_mut().enumerate() {
-            let start = index * length;
-            *picks = S::u8s::from_slice(simd, &self.to_bytes[start..][..length]) - start as u8;
+    fn convert_into(&self, dst: RowsMut<'_, u8>) {
+        let is_shuffle = self.decoding == Decoding::None && self.to != ColorFormat::Hsv;
+        let cost = (if is_shuffle { 1 } else { 2 } * self.stride.max(self.channels))
+            .div_ceil(self.channels);
+        dst.par_rows(cost, |y, row| self.convert(0, y, AHEAD, row));
+    }
+
+    pub(super) fn pitch(&self) -> isize {
+        self.pixels.pitch()
+    }
+
+    /// The end of the columns to convert so that they reach `end`. YUV comes in pairs of pixels.
+    pub(super) fn whole_end(&self, end: usize) -> usize {
+        if matches!(self.decoding, Decoding::Yuv(_)) { end.next_multiple_of(2) } else { end }
+    }
+
+    /// Fills `dst` with the pixels of row `y` from `x` on, which is even, up to a [`Self::whole_end`].
+    /// Starts to fetch what lies `ahead` bytes after them.
+    pub(super) fn convert(&self, x: usize, y: usize, ahead: isize, dst: &mut [u8]) {
+        let count = dst.len() / self.channels;
+        let pixels = &self.pixels.row(y)[x * self.stride..][..count * self.stride];
+        let chroma =
+            self.chroma.map_or(&[][..], |(rows, top)| &rows.row(top + y / 2)[x..][..count]);
+        if count >= MAX_LANES {
+            return self.convert_blocks(pixels, chroma, ahead, dst);
         }
-        let (stride, channels) = (self.stride, self.channels);
-        // The bytes that a block touches. Its last vector can reach past its pixels.
-        let reach = |pixel_bytes: usize, whole_vectors: bool| {
-            if whole_vectors {
-                pixel_bytes * length
-            } else {
-                (BLOCK - 1) * lanes * pixel_bytes + length
-            }
-        };
-        let is_yuv = matches!(self.decoding, Decoding::Yuv(_));
-        let (read, written) = (reach(stride, is_yuv), reach(channels, channels == 3));
-        let (mut spare, coefficients) = ([0; BLOCK * MAX_LANES], self.coefficients);
-        for x in (0..dst.len() / channels).step_by(BLOCK * lanes) {
+        let [mut padded, mut padded_chroma, mut converted] = [[0; 4 * MAX_LANES]; 3];
+        padded[..pixels.len()].copy_from_slice(pixels);
+        padded_chroma[..chroma.len()].copy_from_slice(chroma);
+        self.convert_blocks(
+            &padded,
+            &padded_chroma,
+            0,
+            &mut converted[..MAX_LANES * self.channels],
+        );
+        dst.copy_from_slice(&converted[..dst.len()]);
+    }
+
+    #[inline(never)]
+    fn convert_blocks(&self, pixels: &[u8], chroma: &[u8], ahead: isize, dst: &mut [u8]) {
+        dispatch_shuffles!(self.simd, simd => self.convert_row(simd, pixels, chroma, ahead, dst));
+    }
+
+    /// A block has as many pixels as a vector has bytes, so it is whole vectors in every format.
+    #[inline(always)]
+    fn convert_row<S: Simd>(
+        &self,
+        simd: S,
+        row: &[u8],
+        chroma: &[u8],
+        ahead: isize,
+        dst: &mut [u8],
+    ) {
+        let (length, stride, channels) = (S::u8s::LEN, self.stride, self.channels);
+        let (mut starts, mut to_words) =
+            ([0; BLOCK], [load_at::<S, S::u8s>(simd, &self.from_pixels, 0); BLOCK]);
+        for (index, (start, picks)) in starts.iter_mut().zip(&mut to_words).enumerate() {
+            let first = index * S::i32s::LEN * stride;
+            *start = first.min((stride - 1) * length);
+            *picks = picks.saturating_add((first - *start) as u8);
+        }
+        let mut to_bytes = [to_words[0]; 3];
+        for (index, picks) in to_bytes.iter_mut().enumerate() {
+            *picks =
+                load_at::<S, S::u8s>(simd, &self.to_bytes, index * length) - (index * length) as u8;
+        }
+        let coefficients = self.coefficients;
+        for x in runs(0..dst.len() / channels, length) {
             let mut words = [S::i32s::splat(simd, 0); BLOCK];
-            let bytes = window(&row[x * stride..], &mut spare[..read]);
-            if is_yuv {
-                let first = S::u8s::from_slice(simd, &bytes[..length]);
-                let (first, second) = if let Some(chroma) = chroma {
-                    first.interleave(S::u8s::from_slice(
-                        simd,
-                        window(&chroma[x..], &mut spare[..length]),
-                    ))
-                } else {
-                    (first, S::u8s::from_slice(simd, &bytes[length..][..length]))
+            let bytes = &row[x * stride..][..length * stride];
+            if matches!(self.decoding, Decoding::Yuv(_)) {
+                let first: S::u8s = fetch(simd, bytes, 0, ahead);
+                let (first, second) = match stride {
+                    1 => first.interleave(fetch(simd, chroma, x, ahead)),
+                    _ => (first, fetch(simd, bytes, length, ahead)),
                 };
                 [words[0], words[1]] = pixels::from_yuyv::<S>(first, &coefficients);
                 [words[2], words[3]] = pixels::from_yuyv::<S>(second, &coefficients);
             } else {
                 for (index, word) in words.iter_mut().enumerate() {
-                    let stored =
-                        S::u8s::from_slice(simd, &bytes[index * lanes * stride..][..length]);
-                    *word = stored.swizzle_dyn_precise(from_pixels).bitcast();
+                    *word = fetch(simd, bytes, starts[index], ahead)
+                        .swizzle_dyn_precise(to_words[index])
+                        .bitcast();
                 }
             }
             self.convert_block(simd, &mut words);
-            let rest = &mut dst[x * channels..];
-            let fits = rest.len() >= written;
-            let bytes = if fits { &mut *rest } else { &mut spare };
-            if channels == 3 {
-                // Whole vectors that do not overlap reach memory the fastest.
-                for (index, picks) in to_triples.into_iter().enumerate() {
-                    let (low, high) = (words[index].bitcast::<S::u8s>(), words[index + 1]);
-                    let stored = low.concat_swizzle_dyn(high.bitcast::<S::u8s>(), picks);
-                    stored.store_slice(&mut bytes[index * length..][..length]);
+            let bytes = &mut dst[x * channels..];
+            match channels {
+                1 => {
+                    let [a, b, c, d] = words;
+                    let levels = (a | b << 8) | (c << 16 | d << 24);
+                    put::<S>(levels.bitcast::<S::u8s>().swizzle_dyn(to_bytes[0]), bytes);
                 }
-            } else {
-                // Each store overwrites the bytes of the one before that are no pixel's.
-                for (index, word) in words.iter().enumerate() {
-                    let stored = word.bitcast::<S::u8s>().swizzle_dyn(to_bytes);
-                    stored.store_slice(&mut bytes[index * lanes * channels..][..length]);
+                3 => {
+                    for (index, picks) in to_bytes.into_iter().enumerate() {
+                        let [low, high] =
+                            [words[index].bitcast::<S::u8s>(), words[index + 1].bitcast()];
+                        put::<S>(low.concat_swizzle_dyn(high, picks), &mut bytes[index * length..]);
+                    }
                 }
-            }
-            if !fits {
-                copy_end(&spare, rest);
+                _ => {
+                    for (index, word) in words.into_iter().enumerate() {
+                        put::<S>(
+                            word.bitcast::<S::u8s>().swizzle_dyn(to_bytes[0]),
+                            &mut bytes[index * length..],
+                        );
+                    }
+                }
             }
         }
     }
@@ -153,27 +210,15 @@ impl<'a> Converter<'a> {
         }
         match self.to {
             ColorFormat::Hsv => each!(word => pixels::to_hsv(simd, word)),
-            ColorFormat::Gray => each!(word => pixels::to_gray::<S>(word)),
+            ColorFormat::Gray => each!(word => pixels::to_grey(simd, word)),
             ColorFormat::Rgba | ColorFormat::Bgra => each!(word => word | self.new_alpha),
             ColorFormat::Rgb | ColorFormat::Bgr => {}
         }
     }
 }
 
-/// As many of the bytes as `spare` holds, which stands in for them where there are fewer.
 #[inline(always)]
-fn window<'a>(bytes: &'a [u8], spare: &'a mut [u8]) -> &'a [u8] {
-    if let Some(whole) = bytes.get(..spare.len()) {
-        return whole;
-    }
-    copy_end(bytes, spare);
-    spare
-}
-
-/// Copies what fits. Being cold keeps the loop's constants in registers.
-#[cold]
-#[inline(never)]
-fn copy_end(from: &[u8], to: &mut [u8]) {
-    let count = from.len().min(to.len());
-    to[..count].copy_from_slice(&from[..count]);
+fn fetch<S: Simd>(simd: S, bytes: &[u8], start: usize, ahead: isize) -> S::u8s {
+    prefetch(bytes, start as isize + ahead);
+    load_at(simd, bytes, start)
 }

@@ -8,17 +8,34 @@ mod tests;
 
 use gpumat_core::color::{
     ChannelOrder, ColorFormat, ColorOps, Decoding, Frame, GREY_WEIGHTS, InputMapping,
-    MeanShiftParams, NetworkInput,
+    MeanShiftParams, NetworkInput, Packing,
 };
 use gpumat_core::matrix::MatrixOps;
-use gpumat_core::{RawMat, Result};
+use gpumat_core::{Depth, RawMat, Result};
 
+use self::convert::Converter;
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
 
 impl ColorOps for CpuStream {
     fn to_gray(&self, src: &RawMat, order: ChannelOrder, dst: &mut RawMat) -> Result<()> {
-        grey::to_gray(self.simd, src, order.arrange(GREY_WEIGHTS), dst);
+        match (src.depth(), src.channels()) {
+            (Depth::U8, stride) => {
+                let (offsets, decoding) = (order.arrange([0, 1, 2]), Decoding::None);
+                let packing = Packing {
+                    pixels: src,
+                    chroma: src,
+                    chroma_top: 0,
+                    chroma_shift: 0,
+                    stride,
+                    offsets,
+                    decoding,
+                };
+                Converter::convert_all(self.simd, packing, ColorFormat::Gray, dst);
+            }
+            (_, 3) => grey::weigh::<3>(self.simd, src, order.arrange(GREY_WEIGHTS), dst),
+            _ => grey::weigh::<4>(self.simd, src, order.arrange(GREY_WEIGHTS), dst),
+        }
         Ok(())
     }
 
@@ -28,8 +45,7 @@ impl ColorOps for CpuStream {
         if is_grey && matches!(to, ColorFormat::Rgb | ColorFormat::Bgr) {
             return self.merge(&[packing.pixels; 3], dst);
         }
-        let converter = convert::Converter::new(self.simd, src, to);
-        RowsMut::<u8>::of(dst).par_rows(2, |y, row| converter.convert(0, y, row));
+        Converter::convert_all(self.simd, packing, to, dst);
         Ok(())
     }
 

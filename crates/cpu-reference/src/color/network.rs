@@ -6,10 +6,10 @@ use bytemuck::{cast_slice_mut, pod_read_unaligned};
 use fearless_simd::Level;
 use gpumat_core::color::{ChannelOrder, ColorFormat, Frame, InputMapping, NetworkInput};
 use gpumat_core::geometry::Alignment;
-use gpumat_core::{Depth, RawMat, f16};
-use half::slice::HalfFloatSliceExt;
+use gpumat_core::{Depth, RawMat};
 
 use super::convert::Converter;
+use crate::half_floats;
 use crate::rows::{RowsMut, bands_of_each};
 use crate::simd::dispatch;
 use crate::threads::{band_rows, share_out, threads_for};
@@ -30,7 +30,7 @@ pub(super) fn prepare(
         ChannelOrder::Rgb => ColorFormat::Rgba,
         ChannelOrder::Bgr => ColorFormat::Bgra,
     };
-    let (converter, depth) = (Converter::new(simd, src, format), dst.depth());
+    let (converter, depth) = (Converter::new(simd, src.packing(), format), dst.depth());
     let threads = threads_for(&[mappings.len(), input.size.area(), PIXEL_WORK]);
     let rows = band_rows(mappings.len() * input.size.height, threads).max(MIN_BAND_ROWS);
     let mut planes = RowsMut::of(dst).bands(input.size.height).into_iter().map(|(_, plane)| plane);
@@ -82,7 +82,8 @@ impl<'a> Region<'a> {
 
     fn write_band(&self, top: usize, planes: &mut [RowsMut<'_, u8>], depth: Depth) {
         let InputMapping { source, content } = self.mapping;
-        let mut decoded = vec![[0; 4]; source.x + source.width - self.left + 1];
+        let mut decoded =
+            vec![[0; 4]; self.converter.whole_end(source.x + source.width) - self.left + 1];
         let mut pairs = vec![0; content.width];
         let [mut upper, mut lower] =
             [(); 2].map(|()| Stretched { y: None, levels: vec![0.0; 3 * content.width] });
@@ -119,7 +120,7 @@ impl<'a> Region<'a> {
                     after.fill(bar);
                 });
                 if depth == Depth::F16 {
-                    cast_slice_mut::<u8, f16>(plane.row(row)).convert_from_f32_slice(&singles);
+                    half_floats::narrow(self.simd, &singles, cast_slice_mut(plane.row(row)));
                 }
             }
         }
@@ -131,7 +132,9 @@ impl<'a> Region<'a> {
             return;
         }
         let (width, pixels) = (pairs.len(), decoded.len() - 1);
-        self.converter.convert(self.left, y, decoded[..pixels].as_flattened_mut());
+        let InputMapping { source, content } = self.mapping;
+        let to_next_row = (source.height / content.height).max(1) as isize * self.converter.pitch();
+        self.converter.convert(self.left, y, to_next_row, decoded[..pixels].as_flattened_mut());
         for (pair, &start) in pairs.iter_mut().zip(&self.starts) {
             *pair = pod_read_unaligned(decoded[start as usize..start as usize + 2].as_flattened());
         }

@@ -73,8 +73,12 @@ pub(super) fn to_hsv<S: Simd>(simd: S, pixels: S::i32s) -> S::i32s {
 }
 
 #[inline(always)]
-pub(super) fn to_gray<S: Simd>(pixels: S::i32s) -> S::i32s {
-    let ([red, green, blue], weights) = (unpack::<S>(pixels), GREY_WEIGHTS.map(|it| it as i32));
-    (red * weights[0] + green * weights[1] + blue * weights[2] + (1 << (GREY_SHIFT - 1)))
-        >> GREY_SHIFT
+pub(super) fn to_grey<S: Simd>(simd: S, pixels: S::i32s) -> S::i32s {
+    let [red, green, blue] = GREY_WEIGHTS;
+    let outer_weights: S::i16s = S::u32s::splat(simd, red | blue << 16).bitcast();
+    let green_weights: S::i16s = S::u32s::splat(simd, green).bitcast();
+    let halves: S::u16s = pixels.bitcast();
+    let outer = (halves & 0xff).cast_signed().pairwise_dot_product(outer_weights);
+    let green = (halves >> 8).cast_signed().pairwise_dot_product(green_weights);
+    (outer + green + (1 << (GREY_SHIFT - 1))) >> GREY_SHIFT
 }

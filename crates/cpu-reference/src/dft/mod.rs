@@ -1,6 +1,7 @@
 mod columns;
 mod filter;
 mod plan;
+mod polar;
 mod row_fft;
 mod turn;
 
@@ -16,6 +17,7 @@ use self::plan::CpuPlan;
 use crate::cache::CACHE_LINE;
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 type Point = Complex<f32>;
 
@@ -106,8 +108,12 @@ impl DftOps for CpuStream {
         RowsMut::<Point>::of(dst).par_rows(cost, |y, row| {
             let values = row.iter_mut().zip(first.row(y).iter().zip(second.row(y)));
             match how {
-                Product::Plain => values.for_each(|(to, (a, b))| *to = a * b),
-                Product::Conjugate => values.for_each(|(to, (a, b))| *to = a * b.conj()),
+                Product::Plain => {
+                    dispatch!(self.simd, _simd => for (to, (a, b)) in values { *to = a * b })
+                }
+                Product::Conjugate => {
+                    dispatch!(self.simd, _simd => for (to, (a, b)) in values { *to = a * b.conj() })
+                }
                 Product::Whitened([across, down]) => {
                     let v = y.min(height - y) as f32;
                     for (u, (to, (&a, &b))) in values.enumerate() {
@@ -122,19 +128,16 @@ impl DftOps for CpuStream {
 
     fn polar(&self, src: &RawMat, part: Polar, dst: &mut RawMat) -> Result<()> {
         let src = Rows::<Point>::of(src);
-        let cost = if matches!(part, Polar::Phase) { 64 } else { 8 };
+        let cost = if matches!(part, Polar::Phase) { 8 } else { 4 };
         RowsMut::<f32>::of(dst).par_rows(cost, |y, row| {
-            let values = row.iter_mut().zip(src.row(y));
-            match part {
-                Polar::Magnitude => values.for_each(|(to, &from)| *to = magnitude(from)),
-                Polar::Phase => values.for_each(|(to, from)| *to = from.arg()),
-            }
+            dispatch!(self.simd, _simd => polar::of_row(part, src.row(y), row));
         });
         Ok(())
     }
 
     fn hann_window(&self, src: &RawMat, dst: &mut RawMat) -> Result<()> {
-        let (weights, src) = (hann_weights(src.size()), Rows::<f32>::of(src));
+        let (weights, src) =
+            (self.tables.get(src.size(), || hann_weights(src.size())), Rows::<f32>::of(src));
         let (across, down) = weights.split_at(src.width());
         RowsMut::<f32>::of(dst).par_rows(1, |y, row| {
             for ((to, from), weight) in row.iter_mut().zip(src.row(y)).zip(across) {
@@ -157,12 +160,7 @@ impl DftOps for CpuStream {
     }
 }
 
-/// In f64 the squares can neither overflow nor vanish.
-fn magnitude(value: Point) -> f32 {
-    (f64::from(value.re).powi(2) + f64::from(value.im).powi(2)).sqrt() as f32
-}
-
 fn direction(value: Point) -> Point {
-    let magnitude = magnitude(value);
+    let magnitude = polar::magnitude(value);
     if magnitude > 0.0 { value / magnitude } else { value }
 }

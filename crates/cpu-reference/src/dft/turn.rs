@@ -7,7 +7,7 @@ use fearless_simd::{Level, u8x32, u64x4};
 use super::{CACHE_LINE_POINTS, Point};
 use crate::cache::prefetch;
 use crate::rows::{Rows, RowsMut};
-use crate::simd::dispatch;
+use crate::simd::dispatch_narrow;
 
 const SIDE: usize = 4;
 /// The processor does not foresee the steps from row to row.
@@ -42,7 +42,7 @@ pub(super) fn gather(
 ) {
     let width = lines.len() / stride;
     let squares = width - width % SIDE;
-    dispatch!(simd, simd => for top in (0..height).step_by(SIDE) {
+    dispatch_narrow!(simd, simd => for top in (0..height).step_by(SIDE) {
         prefetch_rows(src, top, left, width);
         let row = |i: usize| &src.row((top + i).min(height - 1))[left..][..width];
         let rows = [row(0), row(1), row(2), row(3)];
@@ -61,7 +61,7 @@ pub(super) fn gather(
 pub(super) fn scatter(simd: Level, lines: &[Point], stride: usize, dst: &mut RowsMut<'_, Point>) {
     let (width, height) = (dst.width(), dst.height());
     let [right, bottom] = [width, height].map(|side| side - side % SIDE);
-    dispatch!(simd, simd => for top in (0..bottom).step_by(SIDE) {
+    dispatch_narrow!(simd, simd => for top in (0..bottom).step_by(SIDE) {
         prefetch_rows(dst.as_rows(), top, 0, width);
         for x in (0..right).step_by(SIDE) {
             let square = turned(simd, #[inline(always)] |i| &lines[(x + i) * stride + top..]);

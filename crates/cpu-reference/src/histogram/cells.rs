@@ -1,12 +1,16 @@
 //! A pixel's cell is the number of its bin in the whole histogram, row by row.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, cast_slice};
 use fearless_simd::Level;
 use gpumat_core::Depth;
 use gpumat_core::histogram::{Bins, HistogramAxis, NO_BIN};
 
+use crate::device::CpuStream;
 use crate::rows::Rows;
 use crate::simd::dispatch;
+use crate::tables::Tables;
 
 /// The pixels whose cells are found together.
 const RUN: usize = 1024;
@@ -19,10 +23,10 @@ pub(super) trait Sink {
 
 enum Lookup {
     /// What each value adds to the cell.
-    Bytes(Box<[u32; 256]>),
-    Words(Box<[u32; 1 << 16]>),
+    Bytes(Arc<[u32; 256]>),
+    Words(Arc<[u32; 1 << 16]>),
     Floats {
-        edges: Vec<f32>,
+        edges: Arc<Vec<f32>>,
         bins: Bins,
         cells_per_bin: u32,
     },
@@ -43,10 +47,11 @@ pub(super) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    pub(super) fn new(simd: Level, axes: &[HistogramAxis<'a>]) -> Self {
+    pub(super) fn new(stream: &CpuStream, axes: &[HistogramAxis<'a>]) -> Self {
         let cells_from = |first: usize| axes[first..].iter().map(|it| it.bins.count).product();
-        let axes = (0..axes.len()).map(|index| Axis::new(&axes[index], cells_from(index + 1)));
-        Self { simd, axes: axes.collect(), count: cells_from(0) }
+        let axes =
+            (0..axes.len()).map(|index| Axis::new(stream, &axes[index], cells_from(index + 1)));
+        Self { simd: stream.simd, axes: axes.collect(), count: cells_from(0) }
     }
 
     /// The cell of each value, if there is one axis and its image has one channel of integers.
@@ -65,14 +70,23 @@ impl<'a> Cells<'a> {
         let (row, is_pair) = (first.rows.row(y), self.axes.len() == 2);
         match (&first.lookup, &last.lookup, is_pair) {
             (Lookup::Bytes(table), _, false) => {
-                sink.take(0, first.values(row).map(|value: u8| table[usize::from(value)]));
+                let table: &[u32; 256] = table;
+                sink.take(0, first.values(row).map(move |value: u8| table[usize::from(value)]));
             }
             (Lookup::Words(table), _, false) if first.channels == 1 => {
-                sink.take(0, cast_slice::<u8, u16>(row).iter().map(|&it| table[usize::from(it)]));
+                let table: &[u32; 1 << 16] = table;
+                sink.take(
+                    0,
+                    cast_slice::<u8, u16>(row).iter().map(move |&it| table[usize::from(it)]),
+                );
             }
             (Lookup::Bytes(rows), Lookup::Bytes(columns), true) => {
+                let [rows, columns]: [&[u32; 256]; 2] = [rows, columns];
                 let pairs = first.values::<u8>(row).zip(last.values::<u8>(last.rows.row(y)));
-                sink.take(0, pairs.map(|(a, b)| rows[usize::from(a)] + columns[usize::from(b)]));
+                sink.take(
+                    0,
+                    pairs.map(move |(a, b)| rows[usize::from(a)] + columns[usize::from(b)]),
+                );
             }
             _ => {
                 for x in (0..first.rows.width()).step_by(RUN) {
@@ -86,12 +100,16 @@ impl<'a> Cells<'a> {
 }
 
 impl<'a> Axis<'a> {
-    fn new(&HistogramAxis { image, channel, bins }: &HistogramAxis<'a>, cells: usize) -> Self {
-        let cells_per_bin = cells as u32;
+    fn new(
+        stream: &CpuStream,
+        &HistogramAxis { image, channel, bins }: &HistogramAxis<'a>,
+        cells: usize,
+    ) -> Self {
+        let (cells_per_bin, tables) = (cells as u32, &stream.tables);
         let lookup = match image.depth() {
-            Depth::U8 => Lookup::Bytes(scaled_table(&bins, Depth::U8, cells_per_bin)),
-            Depth::U16 => Lookup::Words(scaled_table(&bins, Depth::U16, cells_per_bin)),
-            _ => Lookup::Floats { edges: bins.edges(), bins, cells_per_bin },
+            Depth::U8 => Lookup::Bytes(scaled_table(tables, bins, Depth::U8, cells_per_bin)),
+            Depth::U16 => Lookup::Words(scaled_table(tables, bins, Depth::U16, cells_per_bin)),
+            _ => Lookup::Floats { edges: tables.get(bins, || bins.edges()), bins, cells_per_bin },
         };
         Self { rows: Rows::of(image), channel, channels: image.channels(), lookup }
     }
@@ -125,12 +143,17 @@ impl<'a> Axis<'a> {
     }
 }
 
-fn scaled_table<const N: usize>(bins: &Bins, depth: Depth, cells_per_bin: u32) -> Box<[u32; N]> {
-    let mut table = bins.table(depth);
-    table
-        .iter_mut()
-        .for_each(|bin| *bin = if *bin == NO_BIN { NO_BIN } else { *bin * cells_per_bin });
-    table.try_into().expect("the table has an entry for each value")
+fn scaled_table<const N: usize>(
+    tables: &Tables,
+    bins: Bins,
+    depth: Depth,
+    cells_per_bin: u32,
+) -> Arc<[u32; N]> {
+    tables.get_shared((bins, cells_per_bin), || {
+        let scaled = |bin| if bin == NO_BIN { NO_BIN } else { bin * cells_per_bin };
+        let table: Arc<[u32]> = bins.table(depth).into_iter().map(scaled).collect();
+        table.try_into().expect("the table has an entry for each value")
+    })
 }
 
 /// f64 finds the nearest edge for certain, so one comparison with that edge settles the bin.

@@ -13,9 +13,7 @@ use crate::threads::{share_out, threads_for};
 
 /// The work of counting a pixel.
 const PIXEL_WORK: usize = 6;
-/// Neighbours tend to share a bin. Counting them in separate copies spares each the wait for the last.
-const COPIES: usize = 4;
-/// Larger histograms have one copy, so as to stay in the cache.
+/// Larger histograms have fewer copies, so as to stay in the cache.
 const MAX_COPIED_CELLS: usize = 4096;
 /// Keeps the copies of a counter from being a multiple of 4 KiB apart, where stores hold up loads.
 const SKEW: usize = 16;
@@ -27,7 +25,7 @@ impl HistogramOps for CpuStream {
         mask: Option<&RawMat>,
         dst: &mut RawMat,
     ) -> Result<()> {
-        let (cells, image, mask) = (Cells::new(self.simd, axes), axes[0].image, mask.map(Rows::of));
+        let (cells, image, mask) = (Cells::new(self, axes), axes[0].image, mask.map(Rows::of));
         let size = image.size();
         // Counting the values themselves pays where each occurs several times.
         let by_value = cells.of_values().filter(|it| mask.is_none() && size.area() >= 8 * it.len());
@@ -38,7 +36,9 @@ impl HistogramOps for CpuStream {
             Some(table) => {
                 count_values::<u16, 2, { 65_536 + SKEW }>(Rows::of(image), rows, table, cells.count)
             }
-            None if cells.count <= MAX_COPIED_CELLS => count::<COPIES>(&cells, mask, rows),
+            // Neighbours tend to share a bin. Counting them in separate copies spares each the wait for the last.
+            None if 8 * cells.count <= MAX_COPIED_CELLS => count::<8>(&cells, mask, rows),
+            None if cells.count <= MAX_COPIED_CELLS => count::<4>(&cells, mask, rows),
             None => count::<1>(&cells, mask, rows),
         };
         let counters = cells.count + by_value.map_or(0, <[u32]>::len);
@@ -65,7 +65,7 @@ impl HistogramOps for CpuStream {
         scale: f32,
         dst: &mut RawMat,
     ) -> Result<()> {
-        let (cells, entries) = (Cells::new(self.simd, axes), Rows::<i32>::of(histogram));
+        let (cells, entries) = (Cells::new(self, axes), Rows::<i32>::of(histogram));
         let is_float = histogram.depth() == Depth::F32;
         let level = |&entry: &i32| {
             let entry = if is_float { f32::from_bits(entry as u32) } else { entry as f32 };

@@ -1,137 +1,156 @@
 use std::array;
-use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::Level;
-use gpumat_core::RawMat;
+use gpumat_core::{PixelType, RawMat};
+use smallvec::SmallVec;
 
-use super::runs;
-use crate::cache::{CACHE_LINE, prefetch};
-use crate::rows::{Rows, RowsMut, bands_of_each};
-use crate::simd::dispatch;
+use super::regroup::Regrouping;
+use crate::cache::prefetch_ahead;
+use crate::device::CpuStream;
+use crate::rows::{Rows, RowsMut, bands_of_each, rows_to_join};
+use crate::simd::{MAX_LANES, dispatch_narrow, runs};
 use crate::threads::{band_rows, share_out, threads_for};
 
 /// Loops of a known length become vector code with no slow tail.
 const BLOCK_PIXELS: usize = 64;
 
-/// Evaluates `$body` with `$value` naming an integer of `$bytes` bytes.
-macro_rules! with_value {
-    ($bytes:expr, $value:ident => $body:expr) => {
-        with_value!(@arms $bytes, $value, $body, 1 => u8, 2 => u16, 4 => u32, _ => u64)
-    };
-    (@arms $bytes:expr, $value:ident, $body:expr, $($size:pat => $type:ty),*) => {
-        match $bytes {
-            $($size => {
-                type $value = $type;
-                $body
-            })*
+/// Interleaves one run of pixels from a row of each plane, as bytes.
+type Merge = fn(Level, &[&[u8]], &mut [u8]);
+type Split = fn(Level, &[u8], &mut [&mut [u8]]);
+
+fn loops_for(pixel_type: PixelType) -> (Merge, Split) {
+    fn of<T: Pod>(channels: usize) -> (Merge, Split) {
+        match channels {
+            2 => (interleave::<T, 2>, separate::<T, 2>),
+            3 => (interleave::<T, 3>, separate::<T, 3>),
+            4 => (interleave::<T, 4>, separate::<T, 4>),
+            _ => (interleave_any::<T>, separate_any::<T>),
         }
-    };
-}
-
-pub(super) fn merge(simd: Level, planes: &[&RawMat], dst: &mut RawMat) {
-    let value_bytes = dst.depth().bytes();
-    let planes: Vec<_> = planes.iter().map(|plane| Rows::of(plane)).collect();
-    RowsMut::<u8>::of(dst).par_runs(1, &|y, pixels, run| {
-        with_value!(value_bytes, T => merge_row::<T>(simd, &planes, y, pixels, cast_slice_mut(run)));
-    });
-}
-
-fn merge_row<T: Pod>(
-    simd: Level,
-    planes: &[Rows<'_, u8>],
-    y: usize,
-    pixels: Range<usize>,
-    row: &mut [T],
-) {
-    let plane = |channel: usize| &cast_slice::<u8, T>(planes[channel].row(y))[pixels.clone()];
-    match planes.len() {
-        2 => interleave::<T, 2>(simd, array::from_fn(plane), row),
-        3 => interleave::<T, 3>(simd, array::from_fn(plane), row),
-        4 => interleave::<T, 4>(simd, array::from_fn(plane), row),
-        count => (0..count).for_each(|channel| {
-            let pairs = row.chunks_exact_mut(count).zip(plane(channel));
-            pairs.for_each(|(pixel, value)| pixel[channel] = *value);
-        }),
+    }
+    match pixel_type.depth().bytes() {
+        1 => of::<u8>(pixel_type.channels()),
+        2 => of::<u16>(pixel_type.channels()),
+        4 => of::<u32>(pixel_type.channels()),
+        _ => (interleave_any::<u64>, separate_any::<u64>),
     }
 }
 
-fn interleave<T: Pod, const N: usize>(simd: Level, planes: [&[T]; N], row: &mut [T]) {
+fn regrouping(stream: &CpuStream, merged: &RawMat, merges: bool) -> Option<Arc<Regrouping>> {
+    let pixel_type = merged.pixel_type();
+    let new = || Regrouping::new(stream.simd, pixel_type, merges);
+    Regrouping::pays(stream.simd, pixel_type, merged.width())
+        .then(|| stream.tables.get((pixel_type, merges), new))
+}
+
+pub(super) fn merge<'a>(stream: &CpuStream, planes: &[&'a RawMat], dst: &mut RawMat) {
+    let joined = rows_to_join(planes.iter().copied().chain([&*dst]));
+    let planes: Vec<_> = planes.iter().map(|plane| Rows::<u8>::of(plane).joined(joined)).collect();
+    let (bytes, (merge, _)) = (dst.depth().bytes(), loops_for(dst.pixel_type()));
+    let regrouping = regrouping(stream, dst, true);
+    RowsMut::of(dst).joined(joined).par_runs(1, &|y, pixels, run| {
+        let part = |plane: &Rows<'a, u8>| &plane.row(y)[pixels.start * bytes..pixels.end * bytes];
+        let parts: SmallVec<[_; 16]> = planes.iter().map(part).collect();
+        match &regrouping {
+            Some(regrouping) if parts[0].len() >= MAX_LANES => regrouping.merge(&parts, run),
+            _ => merge(stream.simd, &parts, run),
+        }
+    });
+}
+
+fn interleave_any<T: Pod>(_: Level, planes: &[&[u8]], row: &mut [u8]) {
+    for (channel, plane) in planes.iter().enumerate() {
+        let pixels = cast_slice_mut::<u8, T>(row).chunks_exact_mut(planes.len());
+        pixels.zip(cast_slice(plane)).for_each(|(pixel, value)| pixel[channel] = *value);
+    }
+}
+
+fn interleave<T: Pod, const N: usize>(simd: Level, planes: &[&[u8]], row: &mut [u8]) {
     /// As an argument, the output is known to overlap no input.
     #[inline(always)]
-    fn block<T: Pod, const N: usize>(planes: [&[T]; N], start: usize, pixels: &mut [[T; N]]) {
-        let mut planes = planes;
-        planes.iter_mut().for_each(|plane| *plane = &plane[start..][..pixels.len()]);
-        planes.iter().for_each(|plane| prefetch_beyond(cast_slice(plane)));
-        for x in 0..pixels.len() {
+    fn block<T: Pod, const N: usize>(mut planes: [&[T]; N], start: usize, pixels: &mut [[T; N]]) {
+        for plane in &mut planes {
+            *plane = &plane[start..][..BLOCK_PIXELS];
+            prefetch_ahead(cast_slice(plane));
+        }
+        for x in 0..BLOCK_PIXELS {
             for channel in 0..N {
                 pixels[x][channel] = planes[channel][x];
             }
         }
     }
-    let pixels = row.as_chunks_mut::<N>().0;
-    if pixels.len() < BLOCK_PIXELS {
-        return block(planes, 0, pixels);
+    if row.len() < size_of::<[[T; N]; BLOCK_PIXELS]>() {
+        return interleave_any::<T>(simd, planes, row);
     }
-    dispatch!(simd, _simd => for start in runs::<BLOCK_PIXELS>(0..pixels.len()) {
-        block(planes, start, &mut pixels[start..][..BLOCK_PIXELS]);
+    let (planes, pixels) =
+        (array::from_fn(|channel| cast_slice(planes[channel])), cast_slice_mut::<u8, [T; N]>(row));
+    dispatch_narrow!(simd, _simd => for start in runs(0..pixels.len(), BLOCK_PIXELS) {
+    block(planes, start, &mut pixels[start..][..BLOCK_PIXELS]);
     });
 }
 
-/// The processor is slow to follow several rows at once.
-#[inline(always)]
-fn prefetch_beyond(block: &[u8]) {
-    block.chunks(CACHE_LINE as usize).for_each(|line| prefetch(line, 16 * CACHE_LINE));
-}
-
-pub(super) fn split(simd: Level, src: &RawMat, planes: &mut [&mut RawMat]) {
+pub(super) fn split(stream: &CpuStream, src: &RawMat, planes: &mut [&mut RawMat]) {
     if src.is_empty() {
         return;
     }
-    let (value_bytes, rows) = (src.depth().bytes(), Rows::<u8>::of(src));
+    let joined = rows_to_join(planes.iter().map(|plane| &**plane).chain([src]));
+    let (rows, (_, split)) = (Rows::<u8>::of(src).joined(joined), loops_for(src.pixel_type()));
+    let regrouping = regrouping(stream, src, false);
     let threads = threads_for(&[src.layout().row_bytes(), src.height()]);
-    let planes = planes.iter_mut().map(|plane| RowsMut::of(plane));
-    let bands = bands_of_each(planes, band_rows(src.height(), threads));
-    share_out(bands, threads, &|_, (top, mut planes)| {
-        for y in 0..planes[0].height() {
-            with_value!(value_bytes, T => split_row::<T>(simd, cast_slice(rows.row(top + y)), y, &mut planes));
+    let planes = planes.iter_mut().map(|plane| RowsMut::of(plane).joined(joined));
+    share_out(bands_of_each(planes, band_rows(rows.height(), threads)), threads, &|_,
+                                                                                   (
+        top,
+        planes,
+    )| {
+        let height = planes[0].height();
+        let mut planes: Vec<_> = planes.into_iter().map(RowsMut::into_rows).collect();
+        let mut outputs = Vec::new();
+        for y in top..top + height {
+            outputs.clear();
+            outputs.extend(planes.iter_mut().filter_map(Iterator::next));
+            match &regrouping {
+                Some(regrouping) => regrouping.split(rows.row(y), &mut outputs),
+                None => split(stream.simd, rows.row(y), &mut outputs),
+            }
         }
     });
 }
 
-fn split_row<T: Pod>(simd: Level, row: &[T], y: usize, planes: &mut [RowsMut<'_, u8>]) {
-    let count = planes.len();
-    let mut planes = planes.iter_mut().map(|plane| cast_slice_mut::<u8, T>(plane.row(y)));
-    let next = |_| planes.next().unwrap_or_default();
-    match count {
-        2 => separate::<T, 2>(simd, row, array::from_fn(next)),
-        3 => separate::<T, 3>(simd, row, array::from_fn(next)),
-        4 => separate::<T, 4>(simd, row, array::from_fn(next)),
-        _ => planes.enumerate().for_each(|(channel, plane)| {
-            let pairs = plane.iter_mut().zip(row.chunks_exact(count));
-            pairs.for_each(|(value, pixel)| *value = pixel[channel]);
-        }),
+fn separate_any<T: Pod>(_: Level, row: &[u8], planes: &mut [&mut [u8]]) {
+    let pixels = cast_slice::<u8, T>(row).chunks_exact(planes.len());
+    for (channel, plane) in planes.iter_mut().enumerate() {
+        let values = cast_slice_mut::<u8, T>(plane).iter_mut();
+        values.zip(pixels.clone()).for_each(|(value, pixel)| *value = pixel[channel]);
     }
 }
 
-fn separate<T: Pod, const N: usize>(simd: Level, row: &[T], mut planes: [&mut [T]; N]) {
+fn separate<T: Pod, const N: usize>(simd: Level, row: &[u8], planes: &mut [&mut [u8]]) {
+    /// Local blocks are known to overlap nothing.
     #[inline(always)]
     fn block<T: Pod, const N: usize>(pixels: &[[T; N]], start: usize, planes: &mut [&mut [T]; N]) {
-        let mut parts: [&mut [T]; N] = array::from_fn(|_| Default::default());
-        for (part, plane) in parts.iter_mut().zip(planes) {
-            *part = &mut plane[start..][..pixels.len()];
-        }
-        for x in 0..pixels.len() {
+        let mut parts = [[T::zeroed(); BLOCK_PIXELS]; N];
+        prefetch_ahead(cast_slice(pixels));
+        for x in 0..BLOCK_PIXELS {
             for channel in 0..N {
                 parts[channel][x] = pixels[x][channel];
             }
         }
+        for (plane, part) in planes.iter_mut().zip(&parts) {
+            let to = &mut plane[start..][..BLOCK_PIXELS];
+            prefetch_ahead(cast_slice(to));
+            to.copy_from_slice(part);
+        }
     }
-    let pixels = row.as_chunks::<N>().0;
+    let pixels = cast_slice::<u8, [T; N]>(row);
     if pixels.len() < BLOCK_PIXELS {
-        return block(pixels, 0, &mut planes);
+        return separate_any::<T>(simd, row, planes);
     }
-    dispatch!(simd, _simd => for start in runs::<BLOCK_PIXELS>(0..pixels.len()) {
-        block(&pixels[start..][..BLOCK_PIXELS], start, &mut planes);
+    let mut planes = planes.iter_mut();
+    let mut planes =
+        array::from_fn(|_| planes.next().map_or(&mut [][..], |plane| cast_slice_mut(plane)));
+    dispatch_narrow!(simd, _simd => for start in runs(0..pixels.len(), BLOCK_PIXELS) {
+    block(&pixels[start..][..BLOCK_PIXELS], start, &mut planes);
     });
 }

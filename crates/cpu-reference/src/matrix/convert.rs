@@ -5,17 +5,20 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::Level;
 use gpumat_core::matrix::{Conversion, limits_of};
 use gpumat_core::{Depth, RawMat, Scalar, f16};
-use half::slice::HalfFloatSliceExt;
 
-use crate::rows::{Rows, RowsMut};
+use crate::cache::prefetch_ahead;
+use crate::half_floats;
+use crate::rows::{Rows, RowsMut, rows_to_join};
 use crate::simd::dispatch;
 
-const PIECE_VALUES: usize = 512;
+const PIECE_VALUES: usize = 256;
 
 pub(super) fn convert(simd: Level, src: &RawMat, conversion: Conversion, dst: &mut RawMat) {
     let (from, to, Conversion { scale, offset, in_f64 }) = (src.depth(), dst.depth(), conversion);
-    let (pixel_bytes, src, limits) = (src.pixel_type().bytes(), Rows::of(src), limits_of(to));
-    RowsMut::of(dst).par_runs(from.bytes().div_ceil(to.bytes()), &|y, pixels, dst| {
+    let rows = rows_to_join([src, dst]);
+    let (pixel_bytes, src, limits) =
+        (src.pixel_type().bytes(), Rows::of(src).joined(rows), limits_of(to));
+    RowsMut::of(dst).joined(rows).par_runs(from.bytes().div_ceil(to.bytes()), &|y, pixels, dst| {
         let src = &src.row(y)[pixels.start * pixel_bytes..pixels.end * pixel_bytes];
         // The limits of i32 are no f32 values.
         if in_f64 || to == Depth::I32 {
@@ -53,18 +56,20 @@ macro_rules! converter {
     ($float:ty) => {
         impl Converter<$float> {
             fn convert(self, src: &[u8], dst: &mut [u8]) {
-                if self.to == <$float>::DEPTH {
-                    return self.scaled(src, cast_slice_mut(dst));
-                }
-                if self.from == <$float>::DEPTH && self.to != Depth::F16 {
-                    return self.narrow(cast_slice(src), dst);
-                }
-                let mut floats = [0.0; PIECE_VALUES];
+                let mut floats = None;
                 let pieces = src.chunks(PIECE_VALUES * self.from.bytes());
                 for (src, dst) in pieces.zip(dst.chunks_mut(PIECE_VALUES * self.to.bytes())) {
-                    let floats = &mut floats[..dst.len() / self.to.bytes()];
-                    self.scaled(src, floats);
-                    Self { scale: 1.0, offset: -0.0, ..self }.narrow(floats, dst);
+                    prefetch_ahead(src);
+                    if self.to == <$float>::DEPTH {
+                        self.scaled(src, cast_slice_mut(dst));
+                    } else if self.from == <$float>::DEPTH && self.to != Depth::F16 {
+                        self.narrow(cast_slice(src), dst);
+                    } else {
+                        let floats = floats.get_or_insert_with(|| [0.0; PIECE_VALUES]);
+                        let floats = &mut floats[..dst.len() / self.to.bytes()];
+                        self.scaled(src, floats);
+                        Self { scale: 1.0, offset: -0.0, ..self }.narrow(floats, dst);
+                    }
                 }
             }
 
@@ -81,11 +86,8 @@ macro_rules! converter {
                     Depth::F64 => map(simd, cast_slice(src), dst, move |it: f64| scaled(it as _)),
                     Depth::F16 => {
                         let mut wide = [0.0; PIECE_VALUES];
-                        let pieces = cast_slice::<u8, f16>(src).chunks(PIECE_VALUES);
-                        for (src, dst) in pieces.zip(dst.chunks_mut(PIECE_VALUES)) {
-                            src.convert_to_f32_slice(&mut wide[..src.len()]);
-                            Self { from: Depth::F32, ..self }.scaled(cast_slice(&wide), dst);
-                        }
+                        half_floats::widen(simd, cast_slice(src), &mut wide[..dst.len()]);
+                        Self { from: Depth::F32, ..self }.scaled(cast_slice(&wide), dst);
                     }
                 }
             }
@@ -109,7 +111,7 @@ macro_rules! converter {
                         map(simd, src, cast_slice_mut(dst), move |it| integer(it) as u16)
                     }
                     Depth::I32 => map(simd, src, cast_slice_mut(dst), move |it| integer(it) as i32),
-                    Depth::F16 => Self::narrow_to_f16(src, cast_slice_mut(dst)),
+                    Depth::F16 => self.narrow_to_f16(src, cast_slice_mut(dst)),
                     // `convert` makes f64 in one step.
                     Depth::F32 | Depth::F64 => {
                         map(simd, src, cast_slice_mut(dst), move |it| (it * scale + offset) as f32)
@@ -123,13 +125,13 @@ converter!(f32);
 converter!(f64);
 
 impl Converter<f32> {
-    fn narrow_to_f16(src: &[f32], dst: &mut [f16]) {
-        dst.convert_from_f32_slice(src);
+    fn narrow_to_f16(self, src: &[f32], dst: &mut [f16]) {
+        half_floats::narrow(self.simd, src, dst);
     }
 }
 
 impl Converter<f64> {
-    fn narrow_to_f16(src: &[f64], dst: &mut [f16]) {
+    fn narrow_to_f16(self, src: &[f64], dst: &mut [f16]) {
         dst.iter_mut().zip(src).for_each(|(to, from)| *to = f16::saturate(*from));
     }
 }

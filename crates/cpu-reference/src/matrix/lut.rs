@@ -5,77 +5,105 @@ use fearless_simd::prelude::*;
 use gpumat_core::RawMat;
 use gpumat_core::matrix::LUT_ENTRIES;
 
-use crate::rows::{Rows, RowsMut};
-use crate::simd::{MAX_LANES, dispatch};
+use crate::cache::prefetch_ahead;
+use crate::rows::{Rows, RowsMut, rows_to_join};
+use crate::simd::{MAX_LANES, dispatch, load_at, vector_bytes};
 
-type Tables<'a> = Rows<'a, [u8; LUT_ENTRIES]>;
+type Table = [u8; LUT_ENTRIES];
 
+/// A vector is looked up in every table, so with more of them single bytes are quicker.
+const MAX_VECTOR_TABLES: usize = 12;
+/// The vectors that share the loads of a table.
+const BATCH: usize = 4;
+
+/// Without `src`, it works in place.
 pub(super) fn look_up(simd: Level, src: Option<&RawMat>, tables: &RawMat, dst: &mut RawMat) {
-    let (src, tables) = (src.map(Rows::of), Tables::of(tables));
-    RowsMut::of(dst).par_bands(2, |first, mut band| {
-        for y in 0..band.height() {
-            let (src, dst) = (src.map(|src| src.row(first + y)), band.row(y));
-            match tables.height() {
-                1 => look_up_row::<1>(simd, src, tables, dst),
-                2 => look_up_row::<2>(simd, src, tables, dst),
-                3 => look_up_row::<3>(simd, src, tables, dst),
-                4 => look_up_row::<4>(simd, src, tables, dst),
-                count => {
-                    for (x, channel) in (0..dst.len()).zip((0..count).cycle()) {
-                        dst[x] = tables.row(channel)[0][usize::from(src.unwrap_or(dst)[x])];
-                    }
+    let joined = rows_to_join(src.into_iter().chain([&*dst]));
+    let (src, rows) = (src.map(|src| Rows::of(src).joined(joined)), Rows::<Table>::of(tables));
+    let tables: &[_] = &(0..rows.height()).map(|channel| &rows.row(channel)[0]).collect::<Vec<_>>();
+    let in_vectors = vector_bytes(simd) == MAX_LANES && tables.len() <= MAX_VECTOR_TABLES;
+    let channels = array::from_fn(|byte| (byte % tables.len()) as u8);
+    RowsMut::of(dst).joined(joined).par_rows(if in_vectors { 2 } else { 8 }, |y, dst| {
+        let src = src.map(|src| src.row(y));
+        match tables.len() {
+            _ if in_vectors && dst.len() >= MAX_LANES => {
+                dispatch!(simd, simd => look_up_vectors(simd, src, tables, &channels, dst))
+            }
+            1 => look_up_pixels::<1>(src, tables, dst),
+            2 => look_up_pixels::<2>(src, tables, dst),
+            3 => look_up_pixels::<3>(src, tables, dst),
+            4 => look_up_pixels::<4>(src, tables, dst),
+            count => {
+                src.inspect(|src| dst.copy_from_slice(src));
+                for pixel in dst.chunks_exact_mut(count) {
+                    pixel
+                        .iter_mut()
+                        .zip(tables)
+                        .for_each(|(it, table)| *it = table[usize::from(*it)]);
                 }
             }
         }
     });
 }
 
-fn look_up_row<const N: usize>(
-    simd: Level,
-    src: Option<&[u8]>,
-    tables: Tables<'_>,
-    dst: &mut [u8],
-) {
-    let tables: [_; N] = array::from_fn(|channel| &tables.row(channel)[0]);
-    let done = dispatch!(simd, simd => look_up_vectors(simd, src, tables, dst));
+fn look_up_pixels<const N: usize>(src: Option<&[u8]>, tables: &[&Table], dst: &mut [u8]) {
+    let tables: [_; N] = array::from_fn(|channel| tables[channel]);
     let entries = |pixel: [u8; N]| array::from_fn(|c| tables[c][usize::from(pixel[c])]);
-    let rest = dst[done..].as_chunks_mut().0.iter_mut();
+    let pixels = dst.as_chunks_mut().0.iter_mut();
     match src {
-        Some(src) => rest.zip(src[done..].as_chunks().0).for_each(|(to, it)| *to = entries(*it)),
-        None => rest.for_each(|pixel| *pixel = entries(*pixel)),
+        Some(src) => pixels.zip(src.as_chunks().0).for_each(|(to, it)| *to = entries(*it)),
+        None => pixels.for_each(|pixel| *pixel = entries(*pixel)),
     }
 }
 
-/// Returns the bytes that it has done: none unless four vectors hold a table.
+/// For a row of at least one of the widest vectors, of which four hold a table. `channels` has the
+/// channel of each of its first bytes.
 #[inline(always)]
-fn look_up_vectors<S: Simd, const N: usize>(
+fn look_up_vectors<S: Simd>(
     simd: S,
     src: Option<&[u8]>,
-    tables: [&[u8; LUT_ENTRIES]; N],
+    tables: &[&Table],
+    channels: &[u8; MAX_LANES + MAX_VECTOR_TABLES],
     dst: &mut [u8],
-) -> usize {
-    if S::u8s::LEN != MAX_LANES {
-        return 0;
+) {
+    if const { S::u8s::LEN != MAX_LANES } {
+        unreachable!("only the widest vectors are chosen");
     }
-    let bytes = dst.len() - dst.len() % (N * MAX_LANES);
-    for block in (0..bytes).step_by(N * MAX_LANES) {
-        for start in (0..N).map(|vector| vector * MAX_LANES) {
-            let values =
-                S::u8s::from_slice(simd, &src.unwrap_or(dst)[block + start..][..MAX_LANES]);
-            let channels = S::u8s::from_fn(simd, |lane| ((start + lane) % N) as u8);
-            let mut result = entries(simd, tables[0], values);
-            for (channel, table) in tables.iter().enumerate().skip(1) {
-                result =
-                    channels.simd_eq(channel as u8).select(entries(simd, table, values), result);
+    // Vectors that would pass the end all overlap the one before, as it was before it was replaced.
+    let (last, count) = (dst.len() - MAX_LANES, tables.len() as u32);
+    let last_values: S::u8s = load_at(simd, src.unwrap_or(dst), last);
+    for first in (0..dst.len()).step_by(BATCH * MAX_LANES) {
+        let (mut values, mut owners) = ([last_values; BATCH], [last_values; BATCH]);
+        let starts: [_; BATCH] = array::from_fn(|index| last.min(first + index * MAX_LANES));
+        for (index, start) in starts.into_iter().enumerate() {
+            if start < last {
+                values[index] = load_at(simd, src.unwrap_or(dst), start);
+                prefetch_ahead(&src.unwrap_or(dst)[start..][..MAX_LANES]);
+                prefetch_ahead(&dst[start..][..MAX_LANES]);
             }
-            result.store_slice(&mut dst[block + start..][..MAX_LANES]);
+            if count > 1 {
+                owners[index] = load_at(simd, channels, start % count as usize);
+            }
+        }
+        let mut results = values;
+        for (channel, table) in tables.iter().enumerate() {
+            for index in 0..BATCH {
+                let found = entries(simd, table, values[index]);
+                results[index] = if channel == 0 {
+                    found
+                } else {
+                    owners[index].simd_eq(channel as u8).select(found, results[index])
+                };
+            }
+        }
+        for (result, start) in results.into_iter().zip(starts) {
+            result.store_slice(&mut dst[start..][..MAX_LANES]);
         }
     }
-    bytes
 }
 
 #[inline(always)]
-fn entries<S: Simd>(simd: S, table: &[u8; LUT_ENTRIES], values: S::u8s) -> S::u8s {
+fn entries<S: Simd>(simd: S, table: &Table, values: S::u8s) -> S::u8s {
     let (quarters, _) = table.as_chunks::<MAX_LANES>();
     let low = S::u8s::from_slice(simd, &quarters[0])
         .concat_swizzle_dyn(S::u8s::from_slice(simd, &quarters[1]), values & 127);

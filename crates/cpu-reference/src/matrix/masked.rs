@@ -3,17 +3,18 @@ use fearless_simd::prelude::*;
 use gpumat_core::RawMat;
 
 use crate::cache::prefetch;
-use crate::rows::{Rows, RowsMut};
-use crate::simd::{MAX_LANES, dispatch_shuffles};
+use crate::rows::{Rows, RowsMut, rows_to_join};
+use crate::simd::{MAX_LANES, dispatch_shuffles, runs};
 
 pub(super) fn copy(simd: Level, src: &RawMat, mask: &RawMat, dst: &mut RawMat) {
-    let (pixel_bytes, src) = (src.pixel_type().bytes(), Rows::of(src));
-    write_selected(simd, &|y| src.row(y), (pixel_bytes, src.pitch()), mask, dst);
+    let joined = rows_to_join([src, mask, dst]);
+    let (pixel_bytes, src) = (src.pixel_type().bytes(), Rows::of(src).joined(joined));
+    write_selected(simd, &|y| src.row(y), (pixel_bytes, src.pitch()), joined, mask, dst);
 }
 
 pub(super) fn fill(simd: Level, pixel: &[u8], mask: &RawMat, dst: &mut RawMat) {
     let pattern = pixel.repeat(MAX_LANES.min(dst.width()));
-    write_selected(simd, &|_| &pattern, (0, 0), mask, dst);
+    write_selected(simd, &|_| &pattern, (0, 0), 1, mask, dst);
 }
 
 /// The pixels from `x` on come from `src_row(y)[x * src_step..]`.
@@ -21,19 +22,20 @@ fn write_selected<'a>(
     simd: Level,
     src_row: &(dyn Fn(usize) -> &'a [u8] + Sync),
     (src_step, src_pitch): (usize, isize),
+    joined: usize,
     mask: &RawMat,
     dst: &mut RawMat,
 ) {
-    let (pixel_bytes, mask) = (dst.pixel_type().bytes(), Rows::of(mask));
-    let mut owners = vec![0; MAX_LANES.min(dst.width()) * pixel_bytes];
+    let (pixel_bytes, mask) = (dst.pixel_type().bytes(), Rows::of(mask).joined(joined));
+    let mut owners = vec![0; MAX_LANES.min(mask.width()) * pixel_bytes];
     owners.chunks_mut(pixel_bytes).zip(0..).for_each(|(bytes, pixel)| bytes.fill(pixel));
     let blend = Blend {
         owners: &owners,
         pixel_bytes,
         src_step,
-        pitches: [src_pitch, dst.pitch() as isize],
+        pitches: [src_pitch, (dst.pitch() * joined) as isize],
     };
-    RowsMut::of(dst).par_rows(1, |y, row| {
+    RowsMut::of(dst).joined(joined).par_rows(1, |y, row| {
         let (src, mask) = (src_row(y), mask.row(y));
         dispatch_shuffles!(simd, simd => blend.row(simd, src, mask, row));
     });
@@ -53,14 +55,14 @@ impl Blend<'_> {
     #[inline(always)]
     fn row<S: Simd>(self, simd: S, src: &[u8], mask: &[u8], dst: &mut [u8]) {
         let (lanes, bytes) = (S::u8s::LEN, self.pixel_bytes);
-        let Some(last) = mask.len().checked_sub(lanes) else {
+        if mask.len() < lanes {
             for x in (0..mask.len()).filter(|&x| mask[x] != 0) {
                 dst[x * bytes..][..bytes].copy_from_slice(&src[x * self.src_step..][..bytes]);
             }
             return;
-        };
+        }
         // The last block overlaps the one before, whose pixels it merely writes again.
-        for x in (0..mask.len()).step_by(lanes).map(|x| x.min(last)) {
+        for x in runs(0..mask.len(), lanes) {
             let mask = S::u8s::from_slice(simd, &mask[x..][..lanes]);
             if mask.simd_eq(0).all_true() {
                 continue;

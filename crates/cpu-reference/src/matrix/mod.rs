@@ -5,36 +5,18 @@ mod flip;
 mod lut;
 mod masked;
 mod pad;
+mod regroup;
 #[cfg(test)]
 mod tests;
 mod transpose;
-
-use std::ops::Range;
 
 use gpumat_core::matrix::{Conversion, Flip, MatrixOps};
 use gpumat_core::{Border, Margins, RawMat, Result};
 
 use crate::cache::{CACHE_LINE, prefetch};
 use crate::device::CpuStream;
-use crate::rows::{Rows, RowsMut};
-
-/// Evaluates `$body` with `$bytes` as a constant where it is a common size of a pixel, so that
-/// copying one is a move and not a call.
-macro_rules! with_common_size {
-    ($bytes:ident => $body:expr) => {
-        with_common_size!($bytes => $body; 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
-    };
-    ($bytes:ident => $body:expr; $($size:literal),*) => {
-        match $bytes {
-            $($size => {
-                let $bytes = $size;
-                $body
-            })*
-            _ => $body,
-        }
-    };
-}
-use with_common_size;
+use crate::rows::{Rows, RowsMut, rows_to_join};
+use crate::simd::runs;
 
 impl MatrixOps for CpuStream {
     fn fill(&self, pixel: &[u8], mask: Option<&RawMat>, dst: &mut RawMat) -> Result<()> {
@@ -46,7 +28,8 @@ impl MatrixOps for CpuStream {
     }
 
     fn copy(&self, src: &RawMat, dst: &mut RawMat) -> Result<()> {
-        copy_rows(Rows::of(src), RowsMut::of(dst));
+        let rows = rows_to_join([src, dst]);
+        copy_rows(Rows::of(src).joined(rows), RowsMut::of(dst).joined(rows));
         Ok(())
     }
 
@@ -61,12 +44,12 @@ impl MatrixOps for CpuStream {
     }
 
     fn merge(&self, planes: &[&RawMat], dst: &mut RawMat) -> Result<()> {
-        channels::merge(self.simd, planes, dst);
+        channels::merge(self, planes, dst);
         Ok(())
     }
 
     fn split(&self, src: &RawMat, planes: &mut [&mut RawMat]) -> Result<()> {
-        channels::split(self.simd, src, planes);
+        channels::split(self, src, planes);
         Ok(())
     }
 
@@ -86,7 +69,7 @@ impl MatrixOps for CpuStream {
     }
 
     fn pad(&self, src: &RawMat, by: Margins, border: &Border, dst: &mut RawMat) -> Result<()> {
-        pad::pad(src, by, border, dst);
+        pad::pad(self.simd, src, by, border, dst);
         Ok(())
     }
 }
@@ -102,17 +85,10 @@ fn copy_row(src: &[u8], dst: &mut [u8]) {
     if !(8 * LINE..=32 * LINE).contains(&src.len()) {
         return dst.copy_from_slice(src);
     }
-    for start in runs::<LINE>(0..src.len()) {
+    for start in runs(0..src.len(), LINE) {
         let (from, to) = (&src[start..][..LINE], &mut dst[start..][..LINE]);
         prefetch(from, 16 * CACHE_LINE);
         prefetch(to, 16 * CACHE_LINE);
         to.copy_from_slice(from);
     }
-}
-
-/// Where runs of `N` start that cover a range of at least `N`. The last overlaps the one before.
-#[inline(always)]
-fn runs<const N: usize>(range: Range<usize>) -> impl Iterator<Item = usize> {
-    let last = range.end - N;
-    range.step_by(N).map(move |start| start.min(last))
 }

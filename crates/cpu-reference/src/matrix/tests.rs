@@ -1,5 +1,5 @@
 use gpumat_core::matrix::{Conversion, Flip, MatrixOps};
-use gpumat_core::{Depth, PixelType, RawMat, Result, Size};
+use gpumat_core::{Border, Depth, Margins, PixelType, RawMat, Result, Size};
 
 use crate::device::CpuStream;
 use crate::rows::RowsMut;
@@ -21,6 +21,11 @@ fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Vec<u8>> {
         results.push(bytes_of(&dst));
     };
     run(SIZE, pixel_type, &|dst| stream.flip(src, Flip::Both, dst));
+    for border in [Border::Reflect101, Border::Wrap, Border::Replicate] {
+        let by = Margins { left: 200, top: 2, right: 5, bottom: 1 };
+        let size = Size::new(SIZE.width + 205, SIZE.height + 3);
+        run(size, pixel_type, &|dst| stream.pad(src, by, &border, dst));
+    }
     run(SIZE.transposed(), pixel_type, &|dst| stream.transpose(src, dst));
     run(SIZE, pixel_type, &|dst| stream.copy_masked(src, mask.raw(), dst));
     run(SIZE, pixel_type, &|dst| {
@@ -44,7 +49,9 @@ fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Vec<u8>> {
 #[test]
 fn every_simd_level_and_pool_gives_the_same_bytes() {
     let pools = pools();
-    for (depth, channels) in Depth::ALL.into_iter().flat_map(|it| (1..=4).map(move |n| (it, n))) {
+    for (depth, channels) in
+        Depth::ALL.into_iter().flat_map(|it| [1, 2, 3, 4, 7].map(move |n| (it, n)))
+    {
         let pixel_type = PixelType::new(depth, channels).unwrap();
         assert_always_equal(&pools, pixel_type, &|stream| run_all(stream, pixel_type));
     }

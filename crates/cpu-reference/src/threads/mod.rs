@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 /// The least work that repays waking a second thread. The tests' small images must split too.
-const MIN_SHARED_WORK: usize = if cfg!(test) { 1 << 10 } else { 1 << 20 };
+const MIN_SHARED_WORK: usize = if cfg!(test) { 1 << 10 } else { 768 << 10 };
 const MIN_THREAD_WORK: usize = MIN_SHARED_WORK / 4;
 /// The least work that a thread takes at a time.
 const MIN_TURN_WORK: usize = MIN_THREAD_WORK / 2;

@@ -12,7 +12,7 @@ use crate::geometry::{lowering_bit, weighed};
 use crate::simd::dispatch;
 
 /// What a store may write past a chunk's pixels.
-const OVERRUN: usize = 64;
+pub(super) const OVERRUN: usize = 64;
 
 /// The bytes that sampling reads in each row of taps.
 pub(super) fn bytes_read(pixel_type: PixelType, taps: usize) -> usize {
@@ -47,7 +47,7 @@ impl Blend {
     /// Writes the chunk's pixels to the start of the rest of a row, and may spoil the next few.
     pub(super) fn run(&mut self, simd: Level, spots: &Spots<'_>, out: &mut [u8]) {
         let Self { ref mut scratch, ref mut spare, pixel_type, taps } = *self;
-        let chunk_bytes = CHUNK * pixel_type.bytes();
+        let chunk_bytes = spots.count() * pixel_type.bytes();
         let has_room = out.len() >= chunk_bytes + OVERRUN;
         let (target, depth) = (if has_room { &mut *out } else { &mut *spare }, pixel_type.depth());
         macro_rules! run {
@@ -80,8 +80,9 @@ impl Blend {
 
 /// A pixel of `N` bytes is moved as `PADDED` bytes, which takes one instruction.
 fn copy_nearest<const N: usize, const PADDED: usize>(spots: &Spots<'_>, out: &mut [u8]) {
-    let (read, out) = (spots.reader::<[u8; PADDED], 1, 1>(), &mut out[..N * CHUNK + OVERRUN]);
-    for point in 0..CHUNK {
+    let (read, out) =
+        (spots.reader::<[u8; PADDED], 1, 1>(), &mut out[..N * spots.count() + OVERRUN]);
+    for point in 0..spots.count() {
         out[N * point..][..PADDED].copy_from_slice(&read(point, 0, 0));
     }
 }
@@ -90,7 +91,7 @@ fn copy_nearest<const N: usize, const PADDED: usize>(spots: &Spots<'_>, out: &mu
 #[inline(never)]
 fn gather<const WORDS: usize, const TAPS: usize>(spots: &Spots<'_>, windows: &mut [[Plane; 4]; 4]) {
     let read = spots.reader::<[i32; WORDS], TAPS, 1>();
-    for point in 0..CHUNK {
+    for point in 0..spots.count() {
         for (row, windows) in windows[..TAPS].iter_mut().enumerate() {
             windows.as_flattened_mut().as_chunks_mut().0[point] = read(point, row, 0);
         }
@@ -107,7 +108,7 @@ fn across_pixels<S: Simd, const BYTES: usize, const CHANNELS: usize, const TAPS:
 ) {
     let (lanes, pixel_bytes) = (S::i32s::LEN, BYTES * CHANNELS);
     let (words, out) =
-        (window_words(TAPS * pixel_bytes), &mut out[..CHUNK * pixel_bytes + OVERRUN]);
+        (window_words(TAPS * pixel_bytes), &mut out[..spots.count() * pixel_bytes + OVERRUN]);
     match words {
         1 => gather::<1, TAPS>(spots, windows),
         2 => gather::<2, TAPS>(spots, windows),
@@ -118,7 +119,7 @@ fn across_pixels<S: Simd, const BYTES: usize, const CHANNELS: usize, const TAPS:
     let squeeze = S::u8s::from_fn(simd, |byte| {
         ((byte / pixel_bytes * 4 + byte % pixel_bytes) % (4 * lanes)) as u8
     });
-    for vector in 0..CHUNK / lanes {
+    for vector in 0..spots.count() / lanes {
         let start = vector * lanes;
         let across = weights::<S, BYTES, TAPS>(simd, &spots.fractions[0][start..], cubic);
         let down = weights::<S, BYTES, TAPS>(simd, &spots.fractions[1][start..], cubic);
@@ -201,7 +202,7 @@ fn across_channels<S: Simd, const BYTES: usize, const TAPS: usize>(
 ) {
     let cubic: &CubicTable = cubic_weights_for(pixel_type.depth());
     for (axis, planes) in planes[..2].iter_mut().enumerate() {
-        for start in (0..CHUNK).step_by(S::i32s::LEN) {
+        for start in (0..spots.count()).step_by(S::i32s::LEN) {
             let weights = weights::<S, BYTES, TAPS>(simd, &spots.fractions[axis][start..], cubic);
             for (plane, weight) in planes.iter_mut().zip(weights) {
                 weight.store_slice(&mut plane[start..][..S::i32s::LEN]);
@@ -211,7 +212,7 @@ fn across_channels<S: Simd, const BYTES: usize, const TAPS: usize>(
     let ([across, down, ..], pixel_bytes) = (planes, pixel_type.bytes());
     if BYTES == 4 {
         let taps = spots.reader::<[f32; 4], TAPS, TAPS>();
-        for point in 0..CHUNK {
+        for point in 0..spots.count() {
             let weight = |plane: &Plane| f32::from_bits(plane[point] as u32);
             let mut sum = f32x4::splat(simd, 0.0);
             for (row, down) in down[..TAPS].iter().enumerate() {
@@ -227,7 +228,7 @@ fn across_channels<S: Simd, const BYTES: usize, const TAPS: usize>(
     } else {
         let (taps, lowering) =
             (spots.reader::<[i16; 4], TAPS, TAPS>(), lowering_bit(pixel_type.depth()) as i16);
-        for point in 0..CHUNK {
+        for point in 0..spots.count() {
             let mut sum = i32x4::splat(simd, 1 << 14);
             for (row, down) in down[..TAPS].iter().enumerate() {
                 let mut row_sum = i32x4::splat(simd, 1 << 14);

@@ -3,31 +3,29 @@
 use std::array;
 
 use fearless_simd::Level;
-use gpumat_core::geometry::{
-    COORDINATE_BITS, MAX_COORDINATE, RemapParams, cubic_weights, linear_weights, weight_bits,
-};
-use gpumat_core::{Border, Depth, RawMat, Scalar};
+use gpumat_core::geometry::{MAX_COORDINATE, RemapParams, cubic_weights, linear_weights};
+use gpumat_core::{Border, Depth, PixelType, RawMat};
 
-use super::weights::cubic_weights_for;
-use super::{CHUNK, with_pixel_bytes};
-use crate::geometry::{lowering_bit, nearest_integer};
+use super::blend::Blend;
+use super::{CHUNK, patches, with_pixel_bytes};
+use crate::geometry::nearest_integer;
 use crate::rows::Rows;
-use crate::simd::dispatch;
+use crate::simd::{dispatch, set_bits};
 
 pub(super) struct Edge<'a> {
-    rows: Rows<'a, u8>,
-    depth: Depth,
+    pub(super) rows: Rows<'a, u8>,
+    pub(super) pixel_type: PixelType,
     pixel_bytes: usize,
-    taps: usize,
+    pub(super) taps: usize,
     border: Border,
-    border_pixel: [u8; 16],
+    pub(super) border_pixel: [u8; 16],
 }
 
 impl<'a> Edge<'a> {
     pub(super) fn new(src: &'a RawMat, params: &RemapParams) -> Self {
         Self {
             rows: Rows::of(src),
-            depth: src.depth(),
+            pixel_type: src.pixel_type(),
             pixel_bytes: src.pixel_type().bytes(),
             taps: params.interpolation.taps(),
             border: params.border,
@@ -42,6 +40,7 @@ impl<'a> Edge<'a> {
         xs: &[f32; CHUNK],
         ys: &[f32; CHUNK],
         points: u128,
+        scratch: (&mut Blend, &mut Vec<u8>),
         out: &mut [u8],
     ) {
         let reached = dispatch!(simd, _simd => self.reached(xs, ys));
@@ -52,14 +51,12 @@ impl<'a> Edge<'a> {
                 (some, _) => each_bit(some, |point| pixels[point] = constant),
             }
         });
-        let blend = match (self.taps, self.depth) {
+        let blend = match (self.taps, self.pixel_type.depth()) {
+            _ if points & reached == 0 => return,
             (1, _) => Self::copy_nearest,
-            (2, Depth::U8) => Self::blend_integers::<u8, 2>,
-            (_, Depth::U8) => Self::blend_integers::<u8, 4>,
             (2, Depth::F32) => Self::blend_floats::<2>,
             (_, Depth::F32) => Self::blend_floats::<4>,
-            (2, _) => Self::blend_integers::<i16, 2>,
-            (_, _) => Self::blend_integers::<i16, 4>,
+            _ => return patches::blend(simd, self, [xs, ys], points & reached, scratch, out),
         };
         each_bit(points & reached, |point| {
             let at =
@@ -87,14 +84,24 @@ impl<'a> Edge<'a> {
         }))
     }
 
+    /// The columns or the rows of the taps around a base pixel. A constant border has none.
+    #[inline(always)]
+    pub(super) fn locate_taps<const TAPS: usize>(
+        &self,
+        base: i32,
+        side: usize,
+    ) -> [Option<usize>; TAPS] {
+        let mut taps = [None; TAPS];
+        for (tap, index) in taps.iter_mut().zip(i64::from(base) - TAPS as i64 / 4..) {
+            *tap = self.border.locate(index, side);
+        }
+        taps
+    }
+
     /// The pixels of the taps around a base pixel, row by row.
     #[inline(always)]
     fn taps<const TAPS: usize>(&self, [x, y]: [i32; 2]) -> [[&[u8]; TAPS]; TAPS] {
-        let locate = |base: i32, side| -> [_; TAPS] {
-            array::from_fn(|tap| {
-                self.border.locate(i64::from(base) + tap as i64 - TAPS as i64 / 4, side)
-            })
-        };
+        let locate = |base, side| -> [_; TAPS] { self.locate_taps(base, side) };
         let columns = locate(x, self.rows.width());
         locate(y, self.rows.height()).map(|row| {
             let row = row.map(|row| self.rows.row(row));
@@ -109,45 +116,6 @@ impl<'a> Edge<'a> {
         out.copy_from_slice(&self.taps::<1>(at.map(nearest_integer))[0][0][..out.len()]);
     }
 
-    /// `T` is i16 for both depths of 16 bits.
-    fn blend_integers<T: Scalar + Into<i32>, const TAPS: usize>(
-        &self,
-        at: [f64; 2],
-        out: &mut [u8],
-    ) {
-        let (bytes, bits, lowering) =
-            (size_of::<T>(), weight_bits(T::DEPTH), lowering_bit(self.depth));
-        let steps = at.map(|at| {
-            nearest_integer((at - f64::from(at as i32)) * f64::from(1 << COORDINATE_BITS))
-        });
-        let taps = self
-            .taps::<TAPS>([0, 1].map(|axis| at[axis] as i32 + (steps[axis] >> COORDINATE_BITS)));
-        let [across, down] = steps.map(|steps| {
-            let fraction = steps.rem_euclid(1 << COORDINATE_BITS);
-            let after = fraction << (bits - COORDINATE_BITS);
-            if TAPS == 2 {
-                [(1 << bits) - after, after, 0, 0]
-            } else {
-                cubic_weights_for(T::DEPTH)[fraction as usize]
-            }
-        });
-        for (channel, out) in out.chunks_exact_mut(bytes).enumerate() {
-            let value = |pixel| value_in::<T>(pixel, channel).into() ^ -lowering;
-            let row_sum = |row: [_; TAPS]| {
-                let sum: i32 =
-                    row.into_iter().zip(across).map(|(pixel, weight)| weight * value(pixel)).sum();
-                if bytes == 1 { sum } else { (sum + (1 << 14)) >> 15 }
-            };
-            let sum: i32 =
-                taps.into_iter().zip(down).map(|(row, weight)| weight * row_sum(row)).sum();
-            let level = match bytes {
-                1 => ((sum + (1 << 21)) >> 22).clamp(0, 0xff),
-                _ => ((sum + (1 << 14)) >> 15).clamp(-0x8000, 0x7fff) ^ lowering,
-            };
-            out.copy_from_slice(&level.to_le_bytes()[..bytes]);
-        }
-    }
-
     fn blend_floats<const TAPS: usize>(&self, at: [f64; 2], out: &mut [u8]) {
         let base = at.map(|at| at as i32 - i32::from(at < f64::from(at as i32)));
         let [across, down] = [0, 1].map(|axis| {
@@ -159,7 +127,7 @@ impl<'a> Edge<'a> {
         let taps = self.taps::<TAPS>(base);
         let weigh = |value: f64, weight: f64| if weight == 0.0 { 0.0 } else { weight * value };
         for (channel, out) in out.chunks_exact_mut(4).enumerate() {
-            let value = |pixel| value_in::<f32>(pixel, channel).into();
+            let value = |pixel| value_in(pixel, channel).into();
             let row_sum = |row: [_; TAPS]| {
                 row.into_iter().zip(across).map(|(pixel, weight)| weigh(value(pixel), weight)).sum()
             };
@@ -171,16 +139,12 @@ impl<'a> Edge<'a> {
 }
 
 #[inline(always)]
-fn value_in<T: Scalar>(pixel: &[u8], channel: usize) -> T {
-    bytemuck::pod_read_unaligned(&pixel[channel * size_of::<T>()..][..size_of::<T>()])
+fn value_in(pixel: &[u8], channel: usize) -> f32 {
+    bytemuck::pod_read_unaligned(&pixel[4 * channel..][..4])
 }
 
 #[inline(always)]
-fn each_bit(mask: u128, mut visit: impl FnMut(usize)) {
-    for (first, mut half) in [(0, mask as u64), (64, (mask >> 64) as u64)] {
-        while half != 0 {
-            visit(first + half.trailing_zeros() as usize);
-            half &= half - 1;
-        }
-    }
+pub(super) fn each_bit(mask: u128, mut visit: impl FnMut(usize)) {
+    set_bits(mask as u64).for_each(&mut visit);
+    set_bits((mask >> 64) as u64).for_each(|bit| visit(64 + bit));
 }

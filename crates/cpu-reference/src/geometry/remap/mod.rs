@@ -3,6 +3,7 @@
 
 mod blend;
 mod edge;
+mod patches;
 mod points;
 mod spots;
 mod weights;
@@ -17,11 +18,13 @@ use spots::{Inside, Spots};
 
 use super::nearest_integer;
 use crate::cache::{CACHE_LINE, prefetch};
-use crate::rows::RowsMut;
+use crate::rows::{Rows, RowsMut};
 use crate::simd::dispatch;
 
 /// The pixels of a chunk.
 const CHUNK: usize = 128;
+/// A chunk is cut short at a multiple of this many pixels, which the widest vector holds.
+const GROUP: usize = 16;
 
 /// A word for each pixel of a chunk.
 type Plane = [i32; CHUNK];
@@ -52,14 +55,20 @@ pub(super) fn remap(
 ) {
     let (map, edge) = (PointSource::new(coordinates), Edge::new(src, params));
     let (pixel_type, taps) = (src.pixel_type(), params.interpolation.taps());
-    let inside = Inside::new(src, taps, blend::bytes_read(pixel_type, taps));
+    let inside = Inside::new(Rows::of(src), pixel_type, taps);
     // A map is best read along its rows, but a turned source is best read in tiles.
-    let tile_rows = if matches!(coordinates, Coordinates::Warp(_)) { 16 } else { 1 };
+    let is_turned =
+        |[across, down, _]: [[i64; 3]; 3]| down[0].unsigned_abs() > across[0].unsigned_abs() / 4;
+    let tile_rows = if matches!(coordinates, Coordinates::Warp(warp) if is_turned(warp.forms)) {
+        16
+    } else {
+        1
+    };
     let pitch = dst.pitch() as isize;
     RowsMut::<u8>::of(dst).par_bands_of(tile_rows, 8, |first, mut band| {
-        let mut points = Points::new();
-        let mut sampler =
-            inside.as_ref().map(|inside| (Spots::new(inside), Blend::new(pixel_type, taps)));
+        let (mut points, mut patches) = (Points::new(), Vec::new());
+        let (mut spots, mut blend) =
+            (inside.as_ref().map(Spots::new), Blend::new(pixel_type, taps));
         let (width, height) = (band.width(), band.height());
         for top in (0..height).step_by(tile_rows) {
             for x in (0..width).step_by(CHUNK) {
@@ -69,8 +78,8 @@ pub(super) fn remap(
                     prefetch_chunk(out, pixel_type.bytes(), pitch);
                     let [xs, ys] = map.find(simd, x, first + y, count, &mut points);
                     let mut moved = u128::MAX >> (CHUNK - count);
-                    if let Some((spots, blend)) = &mut sampler {
-                        let pulled = spots.locate(simd, xs, ys);
+                    if let Some(spots) = &mut spots {
+                        let pulled = spots.locate(simd, xs, ys, count);
                         if moved & !pulled != 0 {
                             spots.prefetch_below();
                             blend.run(simd, spots, out);
@@ -78,7 +87,7 @@ pub(super) fn remap(
                         moved &= pulled;
                     }
                     if moved != 0 {
-                        edge.sample(simd, xs, ys, moved, out);
+                        edge.sample(simd, xs, ys, moved, (&mut blend, &mut patches), out);
                     }
                 }
             }

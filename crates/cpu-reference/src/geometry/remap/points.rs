@@ -1,10 +1,11 @@
 //! The source point of each output, from a map or as [`FixedWarp`] defines it.
 
 use bytemuck::Pod;
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x16};
 use gpumat_core::geometry::{COMPACT_BITS, COMPACT_NAN, Coordinates, FixedWarp};
 
-use super::{CHUNK, prefetch_chunk};
+use super::{CHUNK, GROUP, prefetch_chunk};
 use crate::rows::Rows;
 use crate::simd::dispatch;
 
@@ -65,12 +66,12 @@ impl<'a> PointSource<'a> {
         {
             return [xs, ys];
         }
-        dispatch!(simd, _simd => self.write(x, y, count, points));
+        dispatch!(simd, simd => self.write(simd, x, y, count, points));
         [&points.x, &points.y]
     }
 
     #[inline(always)]
-    fn write(&self, x: usize, y: usize, count: usize, points: &mut Points) {
+    fn write<S: Simd>(&self, simd: S, x: usize, y: usize, count: usize, points: &mut Points) {
         let each = points.x.iter_mut().zip(&mut points.y);
         match self {
             Self::Planes(columns, rows) => {
@@ -92,22 +93,34 @@ impl<'a> PointSource<'a> {
             Self::Warp(warp, gains) => {
                 let starts =
                     warp.forms.map(|form| form[0] * x as i64 + form[1] * y as i64 + form[2]);
-                // Only points past the end of the row can wrap.
-                let form = |form: usize, i: usize| starts[form].wrapping_add(gains[form][i]) as f32;
-                let mut reciprocals = [1.0 / FixedWarp::AFFINE_W as f32; CHUNK];
-                if !warp.is_affine() {
-                    for (i, reciprocal) in reciprocals.iter_mut().enumerate() {
-                        let w = form(2, i);
-                        *reciprocal = if w == 0.0 { f32::NAN } else { 1.0 / w };
+                let (is_affine, scale) = (warp.is_affine(), warp.scale);
+                for group in 0..count.min(CHUNK).div_ceil(GROUP) {
+                    let mut reciprocal = f32x16::splat(simd, 1.0 / FixedWarp::AFFINE_W as f32);
+                    if !is_affine {
+                        let w = form_values(simd, starts[2], &gains[2], group);
+                        reciprocal = w
+                            .simd_eq(0.0)
+                            .select(f32x16::splat(simd, f32::NAN), f32x16::splat(simd, 1.0) / w);
                     }
-                }
-                for (i, reciprocal) in reciprocals.into_iter().enumerate() {
-                    points.x[i] = form(0, i) * reciprocal * warp.scale;
-                    points.y[i] = form(1, i) * reciprocal * warp.scale;
+                    (form_values(simd, starts[0], &gains[0], group) * reciprocal * scale)
+                        .store_slice(&mut points.x[group * GROUP..][..GROUP]);
+                    (form_values(simd, starts[1], &gains[1], group) * reciprocal * scale)
+                        .store_slice(&mut points.y[group * GROUP..][..GROUP]);
                 }
             }
         }
     }
+}
+
+/// One of a warp's forms at a group of a chunk's pixels.
+#[inline(always)]
+fn form_values<S: Simd>(simd: S, start: i64, gains: &[i64; CHUNK], group: usize) -> f32x16<S> {
+    let mut values = [0.0; GROUP];
+    for (value, gain) in values.iter_mut().zip(&gains.as_chunks::<GROUP>().0[group]) {
+        // Only points past the end of the row can wrap.
+        *value = start.wrapping_add(*gain) as f32;
+    }
+    f32x16::simd_from(simd, values)
 }
 
 #[inline(always)]

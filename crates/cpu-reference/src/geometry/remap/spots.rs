@@ -4,10 +4,11 @@
 use bytemuck::Pod;
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use gpumat_core::RawMat;
+use gpumat_core::PixelType;
 use gpumat_core::geometry::COORDINATE_BITS;
 
-use super::{CHUNK, Plane};
+use super::blend::bytes_read;
+use super::{CHUNK, GROUP, Plane};
 use crate::cache::prefetch;
 use crate::rows::Rows;
 use crate::simd::dispatch;
@@ -17,6 +18,7 @@ use crate::simd::dispatch;
 pub(super) struct Inside<'a> {
     rows: Rows<'a, u8>,
     taps: usize,
+    /// From the first tap of a row.
     bytes_read: usize,
     pixel_bytes: usize,
     is_float: bool,
@@ -25,16 +27,25 @@ pub(super) struct Inside<'a> {
 }
 
 impl<'a> Inside<'a> {
-    /// `bytes_read` counts from the first tap of a row. `None` if the source is too small for that.
-    pub(super) fn new(src: &'a RawMat, taps: usize, bytes_read: usize) -> Option<Self> {
+    /// `None` if the source is too small to have one.
+    pub(super) fn new(rows: Rows<'a, u8>, pixel_type: PixelType, taps: usize) -> Option<Self> {
         // Coordinates in 2048ths must fit an i32, and offsets a u32.
         const MAX_SIDE: usize = 1 << 19;
-        let pixel_bytes = src.pixel_type().bytes();
-        let height = src.height().min(u32::MAX as usize / src.pitch());
-        let last =
-            [src.width().checked_sub(bytes_read.div_ceil(pixel_bytes))?, height.checked_sub(taps)?];
-        let (rows, last) = (Rows::of(src), last.map(|last| last.min(MAX_SIDE) as i32));
-        Some(Self { rows, taps, bytes_read, pixel_bytes, is_float: src.depth().is_float(), last })
+        let (pixel_bytes, bytes_read) = (pixel_type.bytes(), bytes_read(pixel_type, taps));
+        let height = rows.height().min(u32::MAX as usize / rows.pitch() as usize);
+        let last = [
+            rows.width().checked_sub(bytes_read.div_ceil(pixel_bytes))?,
+            height.checked_sub(taps)?,
+        ];
+        let last = last.map(|last| last.min(MAX_SIDE) as i32);
+        Some(Self {
+            rows,
+            taps,
+            bytes_read,
+            pixel_bytes,
+            is_float: pixel_type.depth().is_float(),
+            last,
+        })
     }
 }
 
@@ -45,16 +56,30 @@ pub(super) struct Spots<'a> {
     /// Of each first tap, as a u32.
     offsets: Plane,
     inside: Inside<'a>,
+    groups: usize,
 }
 
 impl<'a> Spots<'a> {
     pub(super) fn new(inside: &Inside<'a>) -> Self {
-        Self { fractions: [[0; CHUNK]; 2], offsets: [0; CHUNK], inside: *inside }
+        Self { fractions: [[0; CHUNK]; 2], offsets: [0; CHUNK], inside: *inside, groups: 0 }
     }
 
-    /// Returns a bit for each point that it had to move.
-    pub(super) fn locate(&mut self, simd: Level, xs: &[f32; CHUNK], ys: &[f32; CHUNK]) -> u128 {
+    /// The points that were located, which are whole groups.
+    #[inline(always)]
+    pub(super) fn count(&self) -> usize {
+        self.groups.min(CHUNK / GROUP) * GROUP
+    }
+
+    /// Takes at least the first `count` points, and returns a bit for each that it had to move.
+    pub(super) fn locate(
+        &mut self,
+        simd: Level,
+        xs: &[f32; CHUNK],
+        ys: &[f32; CHUNK],
+        count: usize,
+    ) -> u128 {
         const STEPS: i32 = 1 << COORDINATE_BITS;
+        self.groups = count.div_ceil(GROUP);
         dispatch!(simd, simd => match (self.inside.taps, self.inside.is_float) {
             (1, _) => self.locate_with(simd, [xs, ys], #[inline(always)] |at| {
                 let nearest = at.round_ties_even().to_int();
@@ -85,7 +110,9 @@ impl<'a> Spots<'a> {
         let (least, strides) = (before as f32, [pixel_bytes as i32, rows.pitch() as i32]);
         let mut moved = [0_u64; 2];
         for (half, moved) in moved.iter_mut().enumerate() {
-            for lane in (0..CHUNK / 2).step_by(lanes) {
+            for lane in
+                (0..self.count().saturating_sub(half * CHUNK / 2).min(CHUNK / 2)).step_by(lanes)
+            {
                 let start = half * CHUNK / 2 + lane;
                 let mut offset = S::i32s::splat(simd, 0);
                 let mut stays = S::mask32s::splat(simd, true);
@@ -108,8 +135,8 @@ impl<'a> Spots<'a> {
     /// Starts to fetch the source a little below the taps, which later output rows are likely to read.
     pub(super) fn prefetch_below(&self) {
         let Inside { rows, taps, pixel_bytes, .. } = self.inside;
-        let (first_row, below) = (rows.row(0), (taps as isize + 1) * rows.pitch());
-        for &offset in self.offsets.iter().step_by((32 / pixel_bytes).min(8)) {
+        let (first_row, below) = (rows.row(0), (taps as isize + 3) * rows.pitch());
+        for &offset in self.offsets[..self.count()].iter().step_by((32 / pixel_bytes).min(8)) {
             prefetch(first_row, offset as u32 as isize + below);
         }
     }

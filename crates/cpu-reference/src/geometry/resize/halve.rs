@@ -1,12 +1,13 @@
 //! Halving one channel, as in every pyramid: each output is the mean of four inputs, in one pass.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast_slice};
 use fearless_simd::Level;
 use gpumat_core::geometry::{Axis, ResizeFilter, ResizePlan, Taps};
 use gpumat_core::{Depth, RawMat};
 
+use crate::cache::{prefetch_ahead, prefetch_all};
 use crate::rows::{Rows, RowsMut};
-use crate::simd::dispatch;
+use crate::simd::{MAX_LANES, dispatch, runs};
 
 /// Whether the plan comes to that mean. With 16 bits, linear rounds twice and does not.
 pub(super) fn applies(plan: &ResizePlan) -> bool {
@@ -23,6 +24,9 @@ pub(super) fn applies(plan: &ResizePlan) -> bool {
 }
 
 trait Value: Pod + Send + Sync {
+    /// Loops of a known length become vector code with no slow tail.
+    const RUN: usize = MAX_LANES / size_of::<Self>();
+
     fn mean(top: &[Self; 2], bottom: &[Self; 2]) -> Self;
 }
 
@@ -52,7 +56,10 @@ pub(super) fn halve(simd: Level, src: &RawMat, dst: &mut RawMat) {
 fn halve_as<T: Value>(simd: Level, src: &RawMat, dst: &mut RawMat) {
     /// As arguments they are known not to overlap.
     #[inline(always)]
-    fn row<T: Value>(top: &[[T; 2]], bottom: &[[T; 2]], means: &mut [T]) {
+    fn row<T: Value>(top: &[[T; 2]], bottom: &[[T; 2]], pitch: isize, means: &mut [T]) {
+        prefetch_all(cast_slice(top), 2 * pitch);
+        prefetch_all(cast_slice(bottom), 2 * pitch);
+        prefetch_ahead(cast_slice(means));
         for ((mean, top), bottom) in means.iter_mut().zip(top).zip(bottom) {
             *mean = T::mean(top, bottom);
         }
@@ -62,7 +69,13 @@ fn halve_as<T: Value>(simd: Level, src: &RawMat, dst: &mut RawMat) {
         for y in 0..band.height() {
             let (top, bottom, means) =
                 (src.row(2 * (first + y)), src.row(2 * (first + y) + 1), band.row(y));
-            dispatch!(simd, _simd => row(top, bottom, means));
+if means.len() < T::RUN {
+                row(top, bottom, src.pitch(), means);
+                continue;
+            }
+            dispatch!(simd, _simd => for x in runs(0..means.len(), T::RUN) {
+            row(&top[x..][..T::RUN], &bottom[x..][..T::RUN], src.pitch(), &mut means[x..][..T::RUN]);
+            });
         }
     });
 }

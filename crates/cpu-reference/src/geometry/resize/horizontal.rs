@@ -21,8 +21,6 @@ use crate::simd::dispatch_shuffles;
 
 /// The rows that are blended together, and share the loads of masks and weights.
 pub(super) const BATCH: usize = 4;
-/// How many bytes along each row are fetched before they are needed.
-const AHEAD: isize = 1024;
 /// Linear u8, which has one step and one part.
 const COARSE: usize = 0;
 
@@ -100,12 +98,13 @@ impl Horizontal {
     }
 
     /// Gives each value as an i32, with 16 bits lowered to the range of i16, as the bits of an f32, or
-    /// for the coarse rule as a u16.
+    /// for the coarse rule as a u16. Starts to fetch what lies `ahead` bytes after each load.
     pub(super) fn blend(
         &self,
         simd: Level,
         rows: [&[u8]; BATCH],
         padding: &mut [Vec<u8>; BATCH],
+        ahead: isize,
         blended: &mut [i32],
     ) {
         let Shuffles { ref blocks, first_padded, ref padded, .. } = self.shuffles;
@@ -122,7 +121,7 @@ impl Horizontal {
             macro_rules! blend {
                 ($kind:expr, $steps:literal) => {
                     // SAFETY: the lengths were checked above, and each range reads what was made for it.
-                    dispatch_shuffles!(simd, simd => unsafe { self.blend_as::<_, $kind, $steps>(simd, range, rows, blended) })
+                    dispatch_shuffles!(simd, simd => unsafe { self.blend_as::<_, $kind, $steps>(simd, range, rows, ahead, blended) })
                 };
             }
             match (self.depth.bytes(), self.steps) {
@@ -148,6 +147,7 @@ impl Horizontal {
         simd: S,
         range: Range<usize>,
         rows: [*const u8; BATCH],
+        ahead: isize,
         blended: &mut [i32],
     ) {
         let (lanes, row_words) = (S::i32s::LEN, self.row_words());
@@ -173,7 +173,7 @@ impl Horizontal {
                     // SAFETY: this is one of the block's loads, at the width that they were made for.
                     let window = unsafe { slice::from_raw_parts(row.wrapping_add(at), 4 * lanes) };
                     if step == 0 {
-                        prefetch(window, AHEAD);
+                        prefetch(window, ahead);
                     }
                     let taps: S::i32s =
                         S::u8s::from_slice(simd, window).swizzle_dyn(mask).bitcast();

@@ -133,10 +133,12 @@ fn blend_band(
         while next <= taps[taps.len() - 1].0 as usize {
             let row = |index: usize| rows.needed[(next + index).min(rows.needed.len() - 1)];
             let batch = std::array::from_fn(|index| src.row(row(index) as usize));
+            let to_next_batch = (row(BATCH) - row(0)) as isize * src.pitch();
             horizontal.blend(
                 simd,
                 batch,
                 &mut padding,
+                to_next_batch,
                 &mut ring[slot(next)..][..BATCH * row_words],
             );
             next += BATCH;

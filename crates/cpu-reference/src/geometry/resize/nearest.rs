@@ -2,6 +2,7 @@ use fearless_simd::prelude::*;
 use gpumat_core::geometry::ResizePlan;
 
 use super::shuffles::{Lanes, Shuffles};
+use crate::cache::prefetch;
 use crate::rows::{Rows, RowsMut};
 
 /// The fewest pixels that a shuffle must give on average, to beat copying them one by one.
@@ -14,7 +15,7 @@ pub(in crate::geometry) enum Nearest {
     Sparse { columns: Vec<u32>, copy_row: CopyRow },
 }
 
-type CopyRow = fn(&[u32], &[u8], &mut [u8]);
+type CopyRow = fn(&[u32], &[u8], isize, &mut [u8]);
 
 impl Nearest {
     pub(super) fn new(vector_bytes: usize, plan: &ResizePlan) -> Self {
@@ -40,28 +41,36 @@ impl Nearest {
         first: usize,
         mut band: RowsMut<'_, u8>,
     ) {
-        let (mut scratch, mut previous) = (Vec::new(), None);
+        let (mut scratch, mut previous, mut next) = (Vec::new(), None, plan.rows.nearest(first));
         for y in 0..band.height() {
-            let input = plan.rows.nearest(first + y);
+            let input = std::mem::replace(
+                &mut next,
+                plan.rows.nearest((first + y + 1).min(plan.rows.outputs - 1)),
+            );
+            // The processor does not foresee which rows are skipped.
+            let ahead = next.saturating_sub(input).max(1) as isize * src.pitch();
             if previous.replace(input) == Some(input) {
                 band.repeat_row(y);
                 continue;
             }
             let (from, to) = (src.row(input), band.row(y));
             match self {
-                Self::Shuffled(shuffles) => shuffle_row(simd, shuffles, from, to, &mut scratch),
-                Self::Sparse { columns, copy_row } => copy_row(columns, from, to),
+                Self::Shuffled(shuffles) => {
+                    shuffle_row(simd, shuffles, from, ahead, to, &mut scratch)
+                }
+                Self::Sparse { columns, copy_row } => copy_row(columns, from, ahead, to),
             }
         }
     }
 }
 
-fn copy_row<const BYTES: usize>(columns: &[u32], from: &[u8], to: &mut [u8]) {
+fn copy_row<const BYTES: usize>(columns: &[u32], from: &[u8], ahead: isize, to: &mut [u8]) {
     let (from, to) = (from.as_chunks::<BYTES>().0, to.as_chunks_mut::<BYTES>().0);
     let ((groups, rest), (to_groups, to_rest)) =
         (columns.as_chunks::<4>(), to.as_chunks_mut::<4>());
     for (to, columns) in to_groups.iter_mut().zip(groups) {
         for (to, &column) in to.iter_mut().zip(columns) {
+            prefetch(&from[column as usize], ahead);
             *to = from[column as usize];
         }
     }
@@ -76,6 +85,7 @@ fn shuffle_row<S: Simd>(
     simd: S,
     shuffles: &Shuffles,
     from: &[u8],
+    ahead: isize,
     to: &mut [u8],
     scratch: &mut Vec<u8>,
 ) {
@@ -88,6 +98,7 @@ fn shuffle_row<S: Simd>(
         blocks.split_at((blocks.len() - overhanging.count()).min(*first_padded));
     let mut masks = masks.chunks_exact(vector_bytes);
     for (block, mask) in plain.iter().zip(&mut masks) {
+        prefetch(from, block.source as isize + ahead);
         let picked = pick(simd, &from[block.source as usize..], mask);
         picked.store_slice(&mut to[block.first_output as usize..][..vector_bytes]);
     }

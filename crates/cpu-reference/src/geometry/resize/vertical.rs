@@ -5,13 +5,17 @@ use fearless_simd::prelude::*;
 use gpumat_core::Depth;
 use gpumat_core::geometry::ResizePlan;
 
+use crate::cache::prefetch_ahead;
 use crate::geometry::{load_words, lowering_bit, nearest_integer};
-use crate::simd::dispatch;
+use crate::simd::{dispatch, put};
 
 /// The vectors of sums that are made together. For u8 they narrow to one.
 const VECTORS: usize = 4;
 /// The values in that many of the widest vectors.
 const CHUNK: usize = 64;
+
+/// The values between two requests for the memory ahead.
+const COARSE_RUN: usize = 512;
 
 /// Where a row starts in the ring, and its weight.
 type Tap = (usize, i32);
@@ -50,7 +54,10 @@ impl Finish {
             let rows = [taps[0], taps.get(1).copied().unwrap_or((0, 0))];
             let rows =
                 rows.map(|(start, weight)| (bytemuck::cast_slice(&ring[start..]), weight as u16));
-            return dispatch!(simd, _simd => blend_coarsely(rows, out));
+            return dispatch!(simd, _simd => for (x, out) in (0..).step_by(COARSE_RUN).zip(out.chunks_mut(COARSE_RUN)) {
+            prefetch_ahead(out);
+            blend_coarsely(rows.map(|(row, weight): (&[u16], _)| (&row[x..], weight)), out);
+            });
         }
         let (bytes, mut spare) = (self.depth.bytes(), [0; 4 * CHUNK]);
         let (whole, rest) = out.split_at_mut(out.len() / (bytes * CHUNK) * (bytes * CHUNK));
@@ -69,6 +76,7 @@ impl Finish {
     fn blend_chunks<S: Simd>(self, simd: S, ring: &[i32], taps: &[Tap], out: &mut [u8]) {
         let values = VECTORS * S::i32s::LEN;
         let groups = out.chunks_exact_mut(values * self.depth.bytes()).zip((0..).step_by(values));
+
         match self.rule {
             Rule::Shift(bits) => {
                 let shift = S::i32s::splat(simd, bits as i32);
@@ -112,7 +120,7 @@ impl Finish {
                         }
                     }
                     for (out, sum) in out[..4 * values].chunks_exact_mut(S::u8s::LEN).zip(sums) {
-                        sum.to_bytes().store_slice(out);
+                        put::<S>(sum.to_bytes(), out);
                     }
                 }
             }
@@ -123,11 +131,11 @@ impl Finish {
     #[inline(always)]
     fn store<S: Simd>(self, levels: [S::i32s; VECTORS], out: &mut [u8]) {
         if self.depth == Depth::U8 {
-            return narrow_to_bytes::<S>(levels).store_slice(out);
+            return put::<S>(narrow_to_bytes::<S>(levels), out);
         }
         for (half, out) in out[..2 * S::u8s::LEN].chunks_exact_mut(S::u8s::LEN).enumerate() {
             let lowered = levels[2 * half].saturating_narrow(levels[2 * half + 1]);
-            (lowered ^ lowering_bit(self.depth) as i16).to_bytes().store_slice(out);
+            put::<S>((lowered ^ lowering_bit(self.depth) as i16).to_bytes(), out);
         }
     }
 }
