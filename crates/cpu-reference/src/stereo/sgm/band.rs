@@ -1,12 +1,14 @@
 //! The second pass: all paths through one band of rows, and its disparities.
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 
 use super::lanes::{Blocks, PathCost, PerLabel, TILE, store};
-use super::sweep::{Along, Sweep};
+use super::path::Stepper;
+use super::sweep::Sweep;
 use super::winner::Winners;
 use super::{Frame, Plan};
+use crate::cache::prefetch_all;
 use crate::rows::RowsMut;
 use crate::stereo::workspace::{split, total};
 
@@ -26,26 +28,38 @@ pub fn match_rows<S: Simd, T: PathCost>(
     mut dst: RowsMut<'_, i16>,
     memory: &mut [u8],
 ) {
-    let (width, lanes, paths) = (dst.width(), blocks.lanes::<S>(), frame.plan.params.paths.count());
+    let (width, lanes, paths) =
+        (dst.width(), blocks.lanes::<S>(), frame.plan.params.paths.count() as u16);
     let (downward, upward) = checkpoint.split_at_mut(checkpoint.len() / 2);
     let [extras, winners] = split(memory, parts(frame.plan));
     let extras: &mut [T] = &mut cast_slice_mut(extras)[..dst.height() * width * lanes];
     let mut winners = Winners::new(frame.plan, winners);
-    let (mut costs, mut added, mut along) =
-        (PerLabel::default(), PerLabel::default(), Along::default());
-    let (costs, added) = (&mut costs.0[..lanes], &mut added.0[..lanes]);
+    let (stepper, mut along) = (Stepper::new(simd, &frame.plan.params), PerLabel::default());
+    let along = &mut along.0[..lanes];
+    let scratch = &mut Default::default();
+    let tools = (simd, blocks, &stepper);
 
     let mut sweep = Sweep::new(frame, false);
     for (row, extras) in extras.chunks_exact_mut(width * lanes).enumerate() {
         for (tile, extras) in extras.chunks_mut(TILE * lanes).enumerate() {
             let (states, slanted) = sweep.enter(simd, tile * TILE, top + row, lanes, downward);
             let pixels = extras.chunks_exact_mut(lanes).zip(states.chunks_exact_mut(lanes));
-            along.copy_from(&sweep.along, lanes);
+            let mut floor = sweep.lend_along(along);
             for (column, (extras, state)) in (0..TILE).zip(pixels) {
-                sweep.visit(simd, column, costs, &mut along, [state, slanted], added);
-                extras.copy_from_slice(added);
+                prefetch_next_tile(false, [extras, state]);
+                sweep.visit(
+                    tools,
+                    column,
+                    (along, &mut floor),
+                    [state, slanted],
+                    scratch,
+                    #[inline(always)]
+                    |block, _, added| {
+                        T::store::<S>(added, extras, block);
+                    },
+                );
             }
-            sweep.along.copy_from(&along, lanes);
+            sweep.return_along(along, floor);
         }
     }
     let mut sweep = Sweep::new(frame, true);
@@ -55,33 +69,43 @@ pub fn match_rows<S: Simd, T: PathCost>(
             let (states, slanted) = sweep.enter(simd, tile * TILE, top + row, lanes, upward);
             let pixels = extras.chunks_exact(lanes).zip(states.chunks_exact_mut(lanes));
             let sums = winners.sums().chunks_exact_mut(lanes);
-            along.copy_from(&sweep.along, lanes);
+            let mut floor = sweep.lend_along(along);
             for (column, ((extras, state), sums)) in (0..TILE).zip(pixels.zip(sums)).rev() {
-                sweep.visit(simd, column, costs, &mut along, [state, slanted], added);
-                add_up(simd, paths, costs, [extras, added], sums);
+                prefetch_next_tile(true, [extras, state]);
+                sweep.visit(
+                    tools,
+                    column,
+                    (along, &mut floor),
+                    [state, slanted],
+                    scratch,
+                    #[inline(always)]
+                    |block, costs, added| {
+                        // Each path's cost is the matching cost plus that path's extra.
+                        let earlier = T::widen::<S>(T::load(simd, extras, block));
+                        let (costs, added) = (T::widen::<S>(costs), T::widen::<S>(added));
+                        for half in 0..2 {
+                            store(
+                                costs[half] * paths + earlier[half] + added[half],
+                                sums,
+                                2 * block + half,
+                            );
+                        }
+                    },
+                );
             }
-            sweep.along.copy_from(&along, lanes);
+            sweep.return_along(along, floor);
             winners.choose(simd, blocks, tile * TILE..tile * TILE + extras.len() / lanes);
         }
-        winners.finish_row(dst.row(row));
+        winners.finish_row(simd, dst.row(row));
     }
 }
 
-/// The sum of all paths' costs: each is the matching cost plus that path's extra.
+/// Starts to fetch a pixel's values in the next tile. They have left the nearest caches since their
+/// last use.
 #[inline(always)]
-fn add_up<S: Simd, T: PathCost>(
-    simd: S,
-    paths: usize,
-    costs: &[T],
-    extras: [&[T]; 2],
-    sums: &mut [u16],
-) {
-    for block in 0..costs.len() / S::u8s::LEN {
-        let lanes = block * S::u8s::LEN..(block + 1) * S::u8s::LEN;
-        let cost = T::load_block(simd, &costs[lanes.clone()]);
-        let first = T::load_block(simd, &extras[0][lanes.clone()]);
-        let second = T::load_block(simd, &extras[1][lanes]);
-        store(cost.0 * paths as u16 + first.0 + second.0, sums, 2 * block);
-        store(cost.1 * paths as u16 + first.1 + second.1, sums, 2 * block + 1);
+fn prefetch_next_tile<T: PathCost>(backward: bool, pixel: [&[T]; 2]) {
+    for values in pixel {
+        let bytes: &[u8] = cast_slice(values);
+        prefetch_all(bytes, (TILE * bytes.len()) as isize * if backward { -1 } else { 1 });
     }
 }

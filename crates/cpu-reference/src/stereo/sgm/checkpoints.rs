@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 
 use super::Frame;
 use super::cost::TileCodes;
-use super::lanes::{Blocks, PathCost, PerLabel, TILE, minima};
-use super::path::first_slot;
+use super::lanes::{Blocks, PathCost, TILE, minima};
+use super::path::{Stepper, first_slot};
 use crate::threads::share_out;
 
 /// Neighbouring paths of one direction, with their place in each band's checkpoint.
@@ -49,9 +49,8 @@ impl<T: PathCost> Bundle<'_, T> {
     pub fn follow<S: Simd>(mut self, simd: S, blocks: impl Blocks, frame: &Frame<'_, T>) {
         let (plan, lanes) = (frame.plan, blocks.lanes::<S>());
         let (width, height) = (plan.size.width, plan.size.height);
-        let (stepper, mut codes) = (frame.stepper, TileCodes::EMPTY);
-        let (mut costs, mut floors) = (PerLabel::default(), [T::default(); TILE]);
-        let costs = &mut costs.0[..lanes];
+        let (stepper, mut codes) = (Stepper::new(simd, &plan.params), TileCodes::EMPTY);
+        let mut floors = [T::default(); TILE];
         if self.upward {
             self.checkpoints.reverse();
         }
@@ -72,8 +71,15 @@ impl<T: PathCost> Bundle<'_, T> {
                     minima::<S, T::Native<S>>(simd, tile, lanes, &mut floors);
                     let large = frame.edges.across(self.upward, self.slant, x, y);
                     for (column, state) in (0..TILE).zip(tile.chunks_exact_mut(lanes)) {
-                        codes.costs(simd, column, costs);
-                        stepper.step(simd, costs, large[column], state, floors[column], None);
+                        let mut step = stepper.begin(state, floors[column], large[column]);
+                        let codes = codes.column(simd, column);
+                        blocks.for_each(
+                            #[inline(always)]
+                            |place| {
+                                let costs = T::from_bytes::<S>(codes.costs(place.0));
+                                stepper.advance(&mut step, state, place, costs, &mut { costs });
+                            },
+                        );
                     }
                     x = (x + columns) % width;
                 }

@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::codes::{Codes, PLANES};
-use super::lanes::{MAX_LABELS, PathCost, TILE, load};
+use super::lanes::{MAX_LABELS, TILE};
+use crate::simd::load_at;
 
 const SLOPE: usize = PLANES - 1;
 const SLOPE_CAP: u8 = 7;
@@ -77,37 +78,60 @@ impl TileCodes {
         }
     }
 
-    /// Writes the cost of each label at one of the tile's columns.
+    /// One of the tile's columns.
     #[inline(always)]
-    pub fn costs<S: Simd, T: PathCost>(&self, simd: S, column: usize, costs: &mut [T]) {
-        let start = TILE - 1 - column;
-        for (block, costs) in costs.chunks_exact_mut(S::u8s::LEN).enumerate() {
-            let mut cost = S::u8s::splat(simd, 0);
-            for plane in 0..PLANES {
-                let left = S::u8s::splat(simd, self.left[plane][column]);
-                let right: S::u8s = load(simd, &self.right[plane][start..], block);
-                cost += if plane == SLOPE {
-                    (left.max(right) - left.min(right)).min(SLOPE_CAP)
-                } else if splits_nibbles::<S>() {
-                    let upper = load(simd, &self.right_upper[plane][start..], block);
-                    let byte = self.left[plane][column];
-                    nibble_distances(simd, byte & 15, right)
-                        + nibble_distances(simd, byte >> 4, upper)
-                } else {
-                    (left ^ right).count_ones()
-                };
-            }
-            if !self.all_inside {
-                let inside: S::u8s = load(simd, &self.inside[start..], block);
-                cost = (cost & inside) | (!inside & OUTSIDE_COST);
-            }
-            T::store_block::<S>(cost, costs);
+    pub fn column<S: Simd>(&self, simd: S, column: usize) -> Column<'_, S> {
+        // The remainders here and below change nothing, but spare the checks of bounds.
+        let column = column % TILE;
+        let mut left = [[S::u8s::splat(simd, 0); 2]; PLANES];
+        for (plane, left) in left.iter_mut().enumerate() {
+            let byte = self.left[plane][column];
+            *left = if plane != SLOPE && splits_nibbles::<S>() {
+                [nibble_distances(simd, byte & 15), nibble_distances(simd, byte >> 4)]
+            } else {
+                [S::u8s::splat(simd, byte); 2]
+            };
         }
+        Column { simd, tile: self, start: TILE - 1 - column, left }
+    }
+}
+
+pub struct Column<'a, S: Simd> {
+    simd: S,
+    tile: &'a TileCodes,
+    /// Where label 0 lies in the right codes.
+    start: usize,
+    /// Each byte of the left code in every lane or, where they are split, the tables of its nibbles.
+    left: [[S::u8s; 2]; PLANES],
+}
+
+impl<S: Simd> Column<'_, S> {
+    /// The costs of a block of labels.
+    #[inline(always)]
+    pub fn costs(&self, block: usize) -> S::u8s {
+        let Self { simd, tile, .. } = *self;
+        let start = self.start + block % (MAX_LABELS / S::u8s::LEN) * S::u8s::LEN;
+        let mut cost = S::u8s::splat(simd, 0);
+        for (plane, &[left, upper_left]) in self.left.iter().enumerate() {
+            let right: S::u8s = load_at(simd, &tile.right[plane], start);
+            cost += if plane == SLOPE {
+                (left.max(right) - left.min(right)).min(SLOPE_CAP)
+            } else if splits_nibbles::<S>() {
+                let upper: S::u8s = load_at(simd, &tile.right_upper[plane], start);
+                left.swizzle_dyn_within_blocks(right) + upper_left.swizzle_dyn_within_blocks(upper)
+            } else {
+                (left ^ right).count_ones()
+            };
+        }
+        if tile.all_inside {
+            return cost;
+        }
+        let inside: S::u8s = load_at(simd, &tile.inside, start);
+        (cost & inside) | (!inside & OUTSIDE_COST)
     }
 }
 
 #[inline(always)]
-fn nibble_distances<S: Simd>(simd: S, left: u8, right: S::u8s) -> S::u8s {
-    let distances = NIBBLE_DISTANCES[usize::from(left)].simd_into(simd);
-    S::u8s::block_splat(distances).swizzle_dyn_within_blocks(right)
+fn nibble_distances<S: Simd>(simd: S, nibble: u8) -> S::u8s {
+    S::u8s::block_splat(NIBBLE_DISTANCES[usize::from(nibble)].simd_into(simd))
 }

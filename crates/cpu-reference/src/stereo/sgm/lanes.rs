@@ -28,6 +28,15 @@ pub trait Blocks: Copy + Sync {
     fn lanes<S: Simd>(self) -> usize {
         self.count() * S::u8s::LEN
     }
+
+    /// Visits each block's number and whether it is the last, which is then known when compiling.
+    #[inline(always)]
+    fn for_each(self, mut visit: impl FnMut((usize, bool))) {
+        for block in 0..self.count() - 1 {
+            visit((block, false));
+        }
+        visit((self.count() - 1, true));
+    }
 }
 
 /// A count known when compiling, which keeps a pixel's labels in registers.
@@ -48,13 +57,29 @@ impl Blocks for usize {
     }
 }
 
+/// The path costs of a block, in its first [`PathCost::PARTS`] vectors.
+pub type Block<S, T> = [<T as SimdIntElement>::Native<S>; 2];
+
 /// The integer that holds path costs: bytes while the penalties are small enough.
 pub trait PathCost: SimdIntElement + Pod + Send + Sync {
     const MAX: Self;
+    const PARTS: usize = size_of::<Self>();
 
     fn from_penalty(penalty: u32) -> Self;
-    fn store_block<S: Simd>(bytes: S::u8s, block: &mut [Self]);
-    fn load_block<S: Simd>(simd: S, block: &[Self]) -> (S::u16s, S::u16s);
+    fn from_bytes<S: Simd>(bytes: S::u8s) -> Block<S, Self>;
+    fn widen<S: Simd>(block: Block<S, Self>) -> [S::u16s; 2];
+
+    #[inline(always)]
+    fn load<S: Simd>(simd: S, values: &[Self], block: usize) -> Block<S, Self> {
+        [load(simd, values, block * Self::PARTS), load(simd, values, (block + 1) * Self::PARTS - 1)]
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(vectors: Block<S, Self>, values: &mut [Self], block: usize) {
+        for (part, &vector) in vectors[..Self::PARTS].iter().enumerate() {
+            store(vector, values, block * Self::PARTS + part);
+        }
+    }
 }
 
 impl PathCost for u8 {
@@ -65,13 +90,13 @@ impl PathCost for u8 {
     }
 
     #[inline(always)]
-    fn store_block<S: Simd>(bytes: S::u8s, block: &mut [Self]) {
-        bytes.store_slice(block);
+    fn from_bytes<S: Simd>(bytes: S::u8s) -> Block<S, Self> {
+        [bytes; 2]
     }
 
     #[inline(always)]
-    fn load_block<S: Simd>(simd: S, block: &[Self]) -> (S::u16s, S::u16s) {
-        S::u8s::from_slice(simd, block).widen()
+    fn widen<S: Simd>([bytes, _]: Block<S, Self>) -> [S::u16s; 2] {
+        u16::from_bytes::<S>(bytes)
     }
 }
 
@@ -83,15 +108,14 @@ impl PathCost for u16 {
     }
 
     #[inline(always)]
-    fn store_block<S: Simd>(bytes: S::u8s, block: &mut [Self]) {
+    fn from_bytes<S: Simd>(bytes: S::u8s) -> Block<S, Self> {
         let (low, high) = bytes.widen();
-        store(low, block, 0);
-        store(high, block, 1);
+        [low, high]
     }
 
     #[inline(always)]
-    fn load_block<S: Simd>(simd: S, block: &[Self]) -> (S::u16s, S::u16s) {
-        (load(simd, block, 0), load(simd, block, 1))
+    fn widen<S: Simd>(block: Block<S, Self>) -> [S::u16s; 2] {
+        block
     }
 }
 

@@ -5,6 +5,7 @@
 //! twice, but both passes split into many independent tasks, and memory stays near the caches.
 
 mod band;
+mod candidates;
 mod checkpoints;
 mod codes;
 mod cost;
@@ -21,12 +22,11 @@ use gpumat_core::stereo::SgmParams;
 
 use super::workspace::{bytes_of, split, total};
 use crate::rows::{Rows, RowsMut};
-use crate::simd::{dispatch, vector_bytes};
+use crate::simd::{MAX_LANES, dispatch, vector_bytes};
 use crate::threads::{share_out_with, threads_for};
 use codes::{Codes, Grey};
 use edges::Edges;
 use lanes::{Blocks, Fixed, PathCost};
-use path::Stepper;
 
 /// How one size of pair is split up, and the memory that takes.
 pub struct Plan {
@@ -83,10 +83,10 @@ impl Plan {
         let codes = Codes::new(self, pair, level_shift, codes);
         if self.cost_bytes == 1 {
             let edges = Edges::<u8>::new(self, pair[0], level_shift, edges);
-            Frame::new(self, codes, edges).run(dst, [checkpoints, workers]);
+            Frame { plan: self, codes, edges }.run(dst, [checkpoints, workers]);
         } else {
             let edges = Edges::<u16>::new(self, pair[0], level_shift, edges);
-            Frame::new(self, codes, edges).run(dst, [checkpoints, workers]);
+            Frame { plan: self, codes, edges }.run(dst, [checkpoints, workers]);
         }
     }
 
@@ -118,14 +118,9 @@ struct Frame<'a, T> {
     plan: &'a Plan,
     codes: Codes<'a>,
     edges: Edges<'a, T>,
-    stepper: Stepper<T>,
 }
 
-impl<'a, T: PathCost> Frame<'a, T> {
-    fn new(plan: &'a Plan, codes: Codes<'a>, edges: Edges<'a, T>) -> Self {
-        Self { plan, codes, edges, stepper: Stepper::new(&plan.params) }
-    }
-
+impl<T: PathCost> Frame<'_, T> {
     fn run(&self, dst: RowsMut<'_, i16>, memory: [&mut [u8]; 2]) {
         dispatch!(self.plan.simd, simd => self.specialise(simd, dst, memory));
     }
@@ -135,10 +130,16 @@ impl<'a, T: PathCost> Frame<'a, T> {
         // Only the usual cases are worth their code: small penalties, and not x86 before AVX2.
         if const { size_of::<T>() == 1 && (S::u8s::LEN > 16 || !cfg!(target_arch = "x86_64")) } {
             match blocks {
-                1 => return self.run_passes(simd, Fixed::<1>, dst, memory),
                 2 => return self.run_passes(simd, Fixed::<2>, dst, memory),
                 4 => return self.run_passes(simd, Fixed::<4>, dst, memory),
                 _ => {}
+            }
+            if const { S::u8s::LEN == MAX_LANES } {
+                match blocks {
+                    1 => return self.run_passes(simd, Fixed::<1>, dst, memory),
+                    3 => return self.run_passes(simd, Fixed::<3>, dst, memory),
+                    _ => {}
+                }
             }
         }
         self.run_passes(simd, blocks, dst, memory);

@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 use gpumat_core::stereo::SgmParams;
 
-use super::lanes::{PathCost, PerLabel, load, store};
+use super::lanes::{Block, PathCost, load, store};
+use crate::simd::MAX_LANES;
 
 /// The sideways step of each downward path. Four paths use only the first.
 pub const SLANTS: [isize; 3] = [0, 1, -1];
@@ -16,83 +17,98 @@ pub fn first_slot(slant: usize, y: usize, width: usize) -> usize {
     (-SLANTS[slant] * y as isize).rem_euclid(width as isize) as usize
 }
 
+/// What all steps share.
 #[derive(Clone, Copy)]
-pub struct Stepper<T> {
-    small_penalty: T,
-    /// All ones in the lanes past the last label, which keeps them from ever being cheapest.
-    unused: PerLabel<T>,
+pub struct Stepper<S: Simd, T: PathCost> {
+    simd: S,
+    small_penalty: T::Native<S>,
+    /// All ones in the last block's lanes past the last label, which keeps them from being cheapest.
+    unused: Block<S, T>,
 }
 
-impl<T: PathCost> Stepper<T> {
-    pub fn new(params: &SgmParams) -> Self {
-        let unused = |label| if label < params.disparities { T::default() } else { T::MAX };
-        Self {
-            small_penalty: T::from_penalty(params.p1),
-            unused: PerLabel(std::array::from_fn(unused)),
+impl<S: Simd, T: PathCost> Stepper<S, T> {
+    #[inline(always)]
+    pub fn new(simd: S, params: &SgmParams) -> Self {
+        let mut unused = [T::MAX; 2 * MAX_LANES];
+        unused[..=(params.disparities - 1) % S::u8s::LEN].fill(T::default());
+        let small_penalty = T::Native::<S>::splat(simd, T::from_penalty(params.p1));
+        Self { simd, small_penalty, unused: [load(simd, &unused, 0), load(simd, &unused, 1)] }
+    }
+
+    /// Begins to advance the path costs in `state`, whose minimum is `floor`.
+    #[inline(always)]
+    pub fn begin(&self, state: &[T], floor: T, large_penalty: T) -> Step<S, T> {
+        let beyond = T::Native::<S>::splat(self.simd, T::MAX);
+        Step {
+            floor: T::Native::<S>::splat(self.simd, floor),
+            large_penalty: T::Native::<S>::splat(self.simd, large_penalty),
+            below: beyond,
+            here: load(self.simd, state, 0),
+            least_smooth: beyond,
         }
     }
 
-    /// Advances the path costs in `state`, whose minimum is `floor`. What the path adds to each
-    /// matching cost, at most `large`, is added to `extras`. Returns each lane's least cost without
-    /// a jump, which is a step of more than one label, and before `floor` is taken off.
+    /// Takes a step through the next block of labels. Adds to `extras` what the path adds to each
+    /// matching cost, which is at most the large penalty.
     #[inline(always)]
-    pub fn step<S: Simd>(
+    pub fn advance(
         &self,
-        simd: S,
-        costs: &[T],
-        large: T,
+        step: &mut Step<S, T>,
         state: &mut [T],
-        floor: T,
-        mut extras: Option<&mut [T]>,
-    ) -> T::Native<S> {
-        let vectors = costs.len() / T::Native::<S>::LEN;
-        let beyond = T::Native::<S>::splat(simd, T::MAX);
-        let (mut below, mut here, mut least) = (beyond, load(simd, state, 0), beyond);
-        for index in 0..vectors {
-            let above = if index + 1 < vectors { load(simd, state, index + 1) } else { beyond };
-            let neighbours = previous_lanes(below, here).min(here.slide::<1>(above));
-            let cost: T::Native<S> = load(simd, costs, index);
+        (block, is_last): (usize, bool),
+        costs: Block<S, T>,
+        extras: &mut Block<S, T>,
+    ) {
+        for part in 0..T::PARTS {
+            let (index, here) = (block * T::PARTS + part, step.here);
+            let above = if is_last && part + 1 == T::PARTS {
+                T::Native::<S>::splat(self.simd, T::MAX)
+            } else {
+                load(self.simd, state, index + 1)
+            };
+            let neighbours = previous_lanes(step.below, here).min(here.slide::<1>(above));
             let reached = here.min(neighbours.saturating_add(self.small_penalty));
-            let extra = (reached - floor).min(large);
-            let (mut total, mut smooth) = (cost + extra, cost.saturating_add(reached));
-            if index + size_of::<T>() >= vectors {
-                let unused: T::Native<S> = load(simd, &self.unused.0, index);
-                (total, smooth) = (total | unused, smooth | unused);
+            let extra = (reached - step.floor).min(step.large_penalty);
+            let (mut total, mut smooth) =
+                (costs[part] + extra, costs[part].saturating_add(reached));
+            if is_last {
+                (total, smooth) = (total | self.unused[part], smooth | self.unused[part]);
             }
             store(total, state, index);
-            if let Some(extras) = &mut extras {
-                store(extra + load::<S, T::Native<S>>(simd, extras, index), extras, index);
-            }
-            least = least.min(smooth);
-            (below, here) = (here, above);
+            extras[part] += extra;
+            (step.below, step.here, step.least_smooth) =
+                (here, above, step.least_smooth.min(smooth));
         }
-        least
     }
 
-    /// A step that returns the new floor, for a path whose next step follows at once.
+    /// The minimum of `state` after a whole step, for a path whose next step follows at once.
     #[inline(always)]
-    pub fn step_along<S: Simd>(
-        &self,
-        simd: S,
-        costs: &[T],
-        large: T,
-        state: &mut [T],
-        floor: T,
-        extras: &mut [T],
-    ) -> T {
+    pub fn floor_after(&self, step: &Step<S, T>, state: &[T], floor: T, large_penalty: T) -> T {
         // Nearly always no jump can be cheaper. The slow search across lanes then need not wait
         // for the search before it, and the two overlap.
-        let smooth = self.step(simd, costs, large, state, floor, Some(extras)).reduce_min() - floor;
-        if smooth <= large {
+        let smooth = step.least_smooth.reduce_min() - floor;
+        if smooth <= large_penalty {
             return smooth;
         }
         std::hint::cold_path();
-        let mut least: T::Native<S> = load(simd, state, 0);
-        for index in 1..costs.len() / T::Native::<S>::LEN {
-            least = least.min(load::<S, T::Native<S>>(simd, state, index));
+        let mut least: T::Native<S> = load(self.simd, state, 0);
+        for index in 1..state.len() / T::Native::<S>::LEN {
+            least = least.min(load::<S, T::Native<S>>(self.simd, state, index));
         }
         least.reduce_min()
     }
+}
+
+/// A path's step to one pixel, on its way through the labels.
+#[derive(Clone, Copy)]
+pub struct Step<S: Simd, T: PathCost> {
+    floor: T::Native<S>,
+    large_penalty: T::Native<S>,
+    /// The vector of path costs that is replaced next, and the one before as it was.
+    here: T::Native<S>,
+    below: T::Native<S>,
+    /// Each lane's least cost without a jump of more than one label, before `floor` is taken off.
+    least_smooth: T::Native<S>,
 }
 
 /// `here` moved up a lane, with the last lane of `below` in front.

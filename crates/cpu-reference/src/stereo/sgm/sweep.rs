@@ -4,32 +4,16 @@ use fearless_simd::prelude::*;
 
 use super::Frame;
 use super::cost::TileCodes;
-use super::lanes::{PathCost, PerLabel, TILE, minima};
-use super::path::{SLANTS, Stepper, first_slot};
-
-/// The path along the row.
-#[derive(Default)]
-pub struct Along<T: PathCost> {
-    state: PerLabel<T>,
-    floor: T,
-}
-
-impl<T: PathCost> Along<T> {
-    /// Each pixel waits for the one before, so a tile works on a copy that can stay in registers.
-    #[inline(always)]
-    pub fn copy_from(&mut self, other: &Self, lanes: usize) {
-        self.state.0[..lanes].copy_from_slice(&other.state.0[..lanes]);
-        self.floor = other.floor;
-    }
-}
+use super::lanes::{Block, Blocks, PathCost, PerLabel, TILE, minima};
+use super::path::{Stepper, first_slot};
 
 /// The paths that go down and to the right, or else backward.
 pub struct Sweep<'a, T: PathCost> {
     frame: &'a Frame<'a, T>,
     backward: bool,
-    stepper: Stepper<T>,
     codes: TileCodes,
-    pub along: Along<T>,
+    /// The path along the row, between tiles, and its minimum.
+    along: (PerLabel<T>, T),
     /// The large penalties of the path along the row, in this tile.
     along_large: [T; TILE],
     /// The minima and large penalties of the paths across the row, by slant.
@@ -46,9 +30,8 @@ impl<'a, T: PathCost> Sweep<'a, T> {
         Self {
             frame,
             backward,
-            stepper: frame.stepper,
             codes: TileCodes::EMPTY,
-            along: Along::default(),
+            along: Default::default(),
             along_large: zeros,
             floors: [zeros; 3],
             large: [zeros; 3],
@@ -84,51 +67,76 @@ impl<'a, T: PathCost> Sweep<'a, T> {
         (&mut vertical[x * lanes..][..columns * lanes], slanted)
     }
 
-    /// Steps every path to one of the tile's columns, and sums what they add to its costs.
+    /// Each pixel waits for the one before, so a tile works on a copy of the path along the row, which
+    /// can stay in registers. Returns its minimum.
+    #[inline(always)]
+    pub fn lend_along(&self, state: &mut [T]) -> T {
+        state.copy_from_slice(&self.along.0.0[..state.len()]);
+        self.along.1
+    }
+
+    #[inline(always)]
+    pub fn return_along(&mut self, state: &[T], floor: T) {
+        self.along.0.0[..state.len()].copy_from_slice(state);
+        self.along.1 = floor;
+    }
+
+    /// Steps every path to one of the tile's columns. Gives `take` each block's number, its matching
+    /// costs, and the sums of what the paths add to those. `slanted_extras` starts as zeros.
     #[inline(always)]
     pub fn visit<S: Simd>(
-        &mut self,
-        simd: S,
+        &self,
+        (simd, blocks, stepper): (S, impl Blocks, &Stepper<S, T>),
         column: usize,
-        costs: &mut [T],
-        along: &mut Along<T>,
+        (along_state, along_floor): (&mut [T], &mut T),
         [vertical, slanted]: [&mut [T]; 2],
-        extras: &mut [T],
+        [costs, slanted_extras]: &mut [PerLabel<T>; 2],
+        mut take: impl FnMut(usize, Block<S, T>, Block<S, T>),
     ) {
-        let (stepper, lanes) = (&self.stepper, costs.len());
-        self.codes.costs(simd, column, costs);
-        extras.fill(T::default());
-        along.floor = stepper.step_along(
-            simd,
-            costs,
-            self.along_large[column],
-            &mut along.state.0[..lanes],
-            along.floor,
-            extras,
-        );
-        stepper.step(
-            simd,
-            costs,
-            self.large[0][column],
-            vertical,
-            self.floors[0][column],
-            Some(extras),
-        );
-        if slanted.is_empty() {
-            return;
+        let (lanes, width) = (blocks.lanes::<S>(), self.frame.codes.width);
+        let (costs, slanted_extras) = (&mut costs.0[..lanes], &mut slanted_extras.0[..lanes]);
+        // Each loop alone fits the registers of narrow vectors.
+        let codes = self.codes.column(simd, column);
+        for block in 0..blocks.count() {
+            T::store::<S>(T::from_bytes::<S>(codes.costs(block)), costs, block);
         }
-        for slant in 1..SLANTS.len() {
-            let (slot, width) = (self.first_slots[slant] + column, self.frame.codes.width);
-            let slot = (slant - 1) * width + if slot < width { slot } else { slot - width };
-            let state = &mut slanted[slot * lanes..][..lanes];
-            stepper.step(
-                simd,
-                costs,
-                self.large[slant][column],
-                state,
-                self.floors[slant][column],
-                Some(extras),
+        let zeros = [T::Native::<S>::splat(simd, T::default()); 2];
+        if !slanted.is_empty() {
+            let (first, second) = slanted.split_at_mut(width * lanes);
+            let slot = |slant: usize| {
+                let slot = self.first_slots[slant] + column;
+                if slot < width { slot } else { slot - width }
+            };
+            let (first, second) =
+                (&mut first[slot(1) * lanes..][..lanes], &mut second[slot(2) * lanes..][..lanes]);
+            let mut first_step =
+                stepper.begin(first, self.floors[1][column], self.large[1][column]);
+            let mut second_step =
+                stepper.begin(second, self.floors[2][column], self.large[2][column]);
+            blocks.for_each(
+                #[inline(always)]
+                |place| {
+                    let (costs, mut extras) = (T::load(simd, costs, place.0), zeros);
+                    stepper.advance(&mut first_step, first, place, costs, &mut extras);
+                    stepper.advance(&mut second_step, second, place, costs, &mut extras);
+                    T::store::<S>(extras, slanted_extras, place.0);
+                },
             );
         }
+        let along_large = self.along_large[column];
+        let mut along_step = stepper.begin(along_state, *along_floor, along_large);
+        let mut vertical_step =
+            stepper.begin(vertical, self.floors[0][column], self.large[0][column]);
+        blocks.for_each(
+            #[inline(always)]
+            |place| {
+                let (costs, mut extras) =
+                    (T::load(simd, costs, place.0), T::load(simd, slanted_extras, place.0));
+                stepper.advance(&mut along_step, along_state, place, costs, &mut extras);
+                stepper.advance(&mut vertical_step, vertical, place, costs, &mut extras);
+                take(place.0, costs, extras);
+            },
+        );
+        *along_floor = stepper.floor_after(&along_step, along_state, *along_floor, along_large);
     }
 }
