@@ -6,7 +6,7 @@ use gpumat_core::RawMat;
 use gpumat_core::stereo::{BilateralRule, INVALID_DISPARITY};
 
 use crate::rows::{Rows, RowsMut};
-use crate::simd::dispatch;
+use crate::simd::dispatch_narrow;
 
 /// The pixels that are searched for jumps together.
 const PIECE: usize = 64;
@@ -28,7 +28,7 @@ pub fn sweep<T: Pod + Into<i16> + Send + Sync>(
             let row = band.row(y - top);
             row.copy_from_slice(map.row(y));
             if (1..map.height() - 1).contains(&y) {
-                dispatch!(simd, simd => sweep.refine_row(simd, parity, y, row));
+                dispatch_narrow!(simd, simd => sweep.refine_row(simd, parity, y, row));
             }
         }
     });

@@ -1,63 +1,65 @@
 //! A disparity map as colours or as numbers.
 
-use bytemuck::Pod;
-use gpumat_core::RawMat;
-use gpumat_core::stereo::{DisparityScale, INVALID_DISPARITY};
+use bytemuck::{Pod, cast_slice};
+use fearless_simd::Level;
+use gpumat_core::stereo::{DisparityScale, INVALID_DISPARITY, Palette};
+use gpumat_core::{Depth, RawMat};
 
 use crate::rows::{Rows, RowsMut};
+use crate::simd::dispatch;
 
 const OPAQUE_BLACK: [u8; 4] = [0, 0, 0, 255];
 
-pub fn color<T: Pod + Into<i16> + Sync>(
-    src: Rows<'_, T>,
-    scale: DisparityScale,
-    palette: &[[u8; 4]],
-    dst: RowsMut<'_, [u8; 4]>,
-) {
-    dst.par_rows(3, |y, row| {
-        let (palette, lowest) = (palette, scale.lowest_step());
-        for (color, &steps) in row.iter_mut().zip(src.row(y)) {
-            let steps: i16 = steps.into();
-            let index = ((i32::from(steps) - lowest).max(0) as usize).min(palette.len() - 1);
-            *color = if steps == INVALID_DISPARITY { OPAQUE_BLACK } else { palette[index] };
-        }
-    });
+/// The colour of each of the 65,536 values.
+pub fn colors(palette: Palette, scale: DisparityScale) -> Vec<[u8; 4]> {
+    let mut table = vec![OPAQUE_BLACK; 1 << 16];
+    let (colors, lowest) = (palette.colors(scale), scale.lowest_step());
+    for steps in INVALID_DISPARITY + 1..=i16::MAX {
+        let index = (i32::from(steps) - lowest).clamp(0, colors.len() as i32 - 1);
+        table[usize::from(steps.cast_unsigned())] = colors[index as usize];
+    }
+    table
 }
 
 pub fn pixels<T: Pod + Into<i16> + Sync>(
+    simd: Level,
     src: Rows<'_, T>,
     scale: DisparityScale,
     dst: RowsMut<'_, f32>,
 ) {
-    dst.par_rows(1, |y, row| {
-        // Exact, since a unit is a power of two.
-        let step = 1.0 / scale.unit() as f32;
-        for (pixels, &steps) in row.iter_mut().zip(src.row(y)) {
+    /// As arguments they are known not to overlap.
+    #[inline(always)]
+    fn convert<T: Pod + Into<i16>>(steps: &[T], step: f32, pixels: &mut [f32]) {
+        for (pixels, &steps) in pixels.iter_mut().zip(steps) {
             let steps: i16 = steps.into();
             *pixels = if steps == INVALID_DISPARITY { f32::NAN } else { f32::from(steps) * step };
         }
-    });
+    }
+    // Exact, since a unit is a power of two.
+    let step = 1.0 / scale.unit() as f32;
+    dst.par_rows(1, |y, row| dispatch!(simd, _simd => convert(src.row(y), step, row)));
 }
 
 /// `table` has a pixel of `dst` for each of the 65,536 values.
-pub fn by_table<T: Pod + Into<i16> + Sync>(src: Rows<'_, T>, table: &[u8], dst: &mut RawMat) {
-    match dst.depth().bytes() {
-        1 => look_up::<T, 1>(src, table, dst),
-        2 => look_up::<T, 2>(src, table, dst),
-        4 => look_up::<T, 4>(src, table, dst),
-        _ => look_up::<T, 8>(src, table, dst),
-    }
+pub fn by_table(src: &RawMat, table: &[u8], dst: &mut RawMat) {
+    let look_up = match dst.pixel_type().bytes() {
+        1 => look_up::<1>,
+        2 => look_up::<2>,
+        4 => look_up::<4>,
+        _ => look_up::<8>,
+    };
+    look_up(src, table, dst);
 }
 
-fn look_up<T: Pod + Into<i16> + Sync, const N: usize>(
-    src: Rows<'_, T>,
-    table: &[u8],
-    dst: &mut RawMat,
-) {
-    RowsMut::<[u8; N]>::of(dst).par_rows(8_usize.div_ceil(N), |y, row| {
-        let table = &table.as_chunks().0[..1 << 16];
-        for (result, &steps) in row.iter_mut().zip(src.row(y)) {
-            *result = table[usize::from(steps.into().cast_unsigned())];
-        }
+fn look_up<const N: usize>(src: &RawMat, table: &[u8], dst: &mut RawMat) {
+    #[inline(always)]
+    fn each<T: Copy + Into<usize>, P: Copy>(values: &[T], table: &[P], results: &mut [P]) {
+        let table = &table[..1 << 16];
+        results.iter_mut().zip(values).for_each(|(result, &value)| *result = table[value.into()]);
+    }
+    let (is_bytes, src) = (src.depth() == Depth::U8, Rows::<u8>::of(src));
+    RowsMut::<[u8; N]>::of(dst).par_rows(8_usize.div_ceil(N), |y, row| match is_bytes {
+        true => each(src.row(y), table.as_chunks().0, row),
+        false => each::<u16, _>(cast_slice(src.row(y)), table.as_chunks().0, row),
     });
 }

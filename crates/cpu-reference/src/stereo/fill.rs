@@ -1,24 +1,49 @@
 //! Hole filling along a row.
 
-use std::ops::Range;
+use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use gpumat_core::stereo::INVALID_DISPARITY as INVALID;
 
-use gpumat_core::stereo::INVALID_DISPARITY;
+use crate::rows::RowsMut;
+use crate::simd::{MAX_LANES, dispatch};
 
-/// The first run of invalid pixels at or after `from`.
-pub fn next_hole(row: &[i16], from: usize) -> Option<Range<usize>> {
-    let start = from + row[from..].iter().position(|&value| value == INVALID_DISPARITY)?;
-    Some(
-        start..start + row[start..].iter().take_while(|&&value| value == INVALID_DISPARITY).count(),
-    )
+pub fn fill_holes(level: Level, map: RowsMut<'_, i16>) {
+    map.par_bands(2, |_, mut band| {
+        let padded = band.width().next_multiple_of(MAX_LANES);
+        let [mut from_left, mut from_right] = [(); 2].map(|()| vec![INVALID; padded]);
+        dispatch!(level, simd => for y in 0..band.height() {
+            let row = band.row(y);
+            from_left[..row.len()].copy_from_slice(row);
+            from_left[row.len()..].fill(INVALID);
+            for (to, from) in from_right.iter_mut().rev().zip(&from_left) {
+                *to = *from;
+            }
+            extend_right(simd, &mut from_left, INVALID);
+            extend_right(simd, &mut from_right, INVALID);
+            for (value, (left, right)) in row.iter_mut().zip(from_left.iter().zip(from_right.iter().rev())) {
+                // Less one, an invalid value is the greatest.
+                *value = left.wrapping_sub(1).min(right.wrapping_sub(1)).wrapping_add(1);
+            }
+        });
+    });
 }
 
-pub fn fill_row(row: &mut [i16]) {
-    let mut end = 0;
-    while let Some(hole) = next_hole(row, end) {
-        end = hole.end;
-        let sides = row[..hole.start].last().into_iter().chain(row.get(end));
-        if let Some(&farther) = sides.min() {
-            row[hole].fill(farther);
+/// Gives each invalid pixel of whole vectors the nearest valid value on its left, or else `first`.
+#[inline(always)]
+pub fn extend_right<S: Simd>(simd: S, row: &mut [i16], mut first: i16) {
+    for pixels in row.chunks_exact_mut(S::i16s::LEN) {
+        let mut values = S::i16s::from_slice(simd, pixels);
+        macro_rules! reach {
+            ($($lanes:literal)*) => {$(
+                if $lanes < S::i16s::LEN {
+                    let shifted = values.shift_elements_right::<$lanes>(INVALID);
+                    values = values.simd_eq(INVALID).select(shifted, values);
+                }
+            )*};
         }
+        reach!(1 2 4 8 16);
+        values.simd_eq(INVALID).select(S::i16s::splat(simd, first), values).store_slice(pixels);
+        let last = values[S::i16s::LEN - 1];
+        first = std::hint::select_unpredictable(last == INVALID, first, last);
     }
 }

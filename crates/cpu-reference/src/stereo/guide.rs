@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
 use gpumat_core::RawMat;
 use gpumat_core::stereo::{DenseRule, MedianParams};
 
 use crate::device::CpuStream;
 use crate::rows::Rows;
+use crate::simd::{dispatch, load_at};
 use crate::threads::{band_rows, threads_for};
 
 /// The widest vector holds this much of the table.
@@ -34,20 +36,19 @@ impl<'a> Guided<'a> {
     }
 
     /// Copies a row of the guide to the start of three planes, or of the first if it is grey.
-    #[inline(always)]
-    pub fn split_colors(&self, y: usize, planes: [&mut [u8]; 3]) {
+    pub fn split_colors(&self, level: Level, y: usize, planes: [&mut [u8]; 3]) {
         let row = self.guide.row(y);
         match self.channels {
             1 => planes[0][..row.len()].copy_from_slice(row),
-            3 => split_channels::<3>(row, planes),
-            _ => split_channels::<4>(row, planes),
+            3 => dispatch!(level, _simd => split_channels::<3>(row, planes)),
+            _ => dispatch!(level, _simd => split_channels::<4>(row, planes)),
         }
     }
 }
 
 pub struct WeightTable {
     grey: bool,
-    pub by_distance: [u8; 766],
+    by_distance: [u8; 766],
     /// By the sum of the channels' differences, saturated to a byte, if that loses nothing.
     by_byte: Option<[u8; 256]>,
 }
@@ -84,11 +85,21 @@ impl WeightTable {
         planes: [&[u8]; 3],
         start: usize,
     ) -> S::u8s {
+        self.weigh_colors(simd, centres, load_colors(simd, planes, start))
+    }
+
+    #[inline(always)]
+    pub fn weigh_colors<S: Simd>(
+        &self,
+        simd: S,
+        centres: [S::u8s; 3],
+        colors: [S::u8s; 3],
+    ) -> S::u8s {
         let zero = S::u8s::splat(simd, 0);
-        let mut differences = [difference(centres[0], load(simd, planes[0], start)), zero, zero];
+        let mut differences = [difference(centres[0], colors[0]), zero, zero];
         if !self.grey {
-            differences[1] = difference(centres[1], load(simd, planes[1], start));
-            differences[2] = difference(centres[2], load(simd, planes[2], start));
+            differences[1] = difference(centres[1], colors[1]);
+            differences[2] = difference(centres[2], colors[2]);
         }
         self.look_up(simd, differences)
     }
@@ -97,12 +108,9 @@ impl WeightTable {
     fn look_up<S: Simd>(&self, simd: S, [red, green, blue]: [S::u8s; 3]) -> S::u8s {
         let mut weight = S::u8s::splat(simd, 0);
         let Some(table) = &self.by_byte else {
-            for lane in 0..S::u8s::LEN {
-                let distance =
-                    usize::from(red[lane]) + usize::from(green[lane]) + usize::from(blue[lane]);
-                weight[lane] = self.by_distance[distance];
-            }
-            return weight;
+            let (copies, mut weights) = ([red, green, blue], weight);
+            self.look_up_far(copies.each_ref().map(SimdBase::as_slice), weights.as_mut_slice());
+            return weights;
         };
         let mut index = red.saturating_add(green).saturating_add(blue);
         // Most neighbours are alike, so narrow vectors often need only the start of the table.
@@ -112,6 +120,15 @@ impl WeightTable {
             index -= S::u8s::LEN as u8;
         }
         weight
+    }
+
+    #[inline(never)]
+    fn look_up_far(&self, [red, green, blue]: [&[u8]; 3], weights: &mut [u8]) {
+        for (lane, weight) in weights.iter_mut().enumerate() {
+            let distance =
+                usize::from(red[lane]) + usize::from(green[lane]) + usize::from(blue[lane]);
+            *weight = self.by_distance[distance];
+        }
     }
 }
 
@@ -124,8 +141,12 @@ fn split_channels<const CHANNELS: usize>(pixels: &[u8], [red, green, blue]: [&mu
 }
 
 #[inline(always)]
-pub fn load<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], start: usize) -> V {
-    V::from_slice(simd, &values[start..start + V::LEN])
+pub fn load_colors<S: Simd>(simd: S, planes: [&[u8]; 3], start: usize) -> [S::u8s; 3] {
+    [
+        load_at(simd, planes[0], start),
+        load_at(simd, planes[1], start),
+        load_at(simd, planes[2], start),
+    ]
 }
 
 #[inline(always)]

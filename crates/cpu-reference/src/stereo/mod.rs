@@ -95,7 +95,7 @@ impl StereoOps for CpuStream {
     }
 
     fn fill_holes(&self, map: &mut RawMat) -> Result<()> {
-        RowsMut::of(map).par_rows(4, |_, row| fill::fill_row(row));
+        fill::fill_holes(self.simd, RowsMut::of(map));
         Ok(())
     }
 
@@ -116,11 +116,11 @@ impl StereoOps for CpuStream {
         palette: Palette,
         dst: &mut RawMat,
     ) -> Result<()> {
-        let colors = &self.tables.get((palette, scale), || palette.colors(scale));
-        match src.depth() {
-            Depth::U8 => export::color::<u8>(Rows::of(src), scale, colors, RowsMut::of(dst)),
-            _ => export::color::<i16>(Rows::of(src), scale, colors, RowsMut::of(dst)),
-        }
+        export::by_table(
+            src,
+            self.tables.get((palette, scale), || export::colors(palette, scale)).as_flattened(),
+            dst,
+        );
         Ok(())
     }
 
@@ -131,8 +131,8 @@ impl StereoOps for CpuStream {
         dst: &mut RawMat,
     ) -> Result<()> {
         match src.depth() {
-            Depth::U8 => export::pixels::<u8>(Rows::of(src), scale, RowsMut::of(dst)),
-            _ => export::pixels::<i16>(Rows::of(src), scale, RowsMut::of(dst)),
+            Depth::U8 => export::pixels::<u8>(self.simd, Rows::of(src), scale, RowsMut::of(dst)),
+            _ => export::pixels::<i16>(self.simd, Rows::of(src), scale, RowsMut::of(dst)),
         }
         Ok(())
     }
@@ -152,11 +152,7 @@ impl StereoOps for CpuStream {
         dst: &mut RawMat,
     ) -> Result<()> {
         let key = (export.per_step.to_bits(), export.invalid.to_bits(), export.depth);
-        let table = &self.tables.get(key, || export.table());
-        match src.depth() {
-            Depth::U8 => export::by_table::<u8>(Rows::of(src), table, dst),
-            _ => export::by_table::<i16>(Rows::of(src), table, dst),
-        }
+        export::by_table(src, &self.tables.get(key, || export.table()), dst);
         Ok(())
     }
 }

@@ -55,7 +55,7 @@ fn run_all(stream: &CpuStream, params: &SgmParams) -> [Vec<i16>; 8] {
     let [mut trimmed, mut filled, mut smooth] = [(); 3].map(|()| HostMat::zeros(SIZE).unwrap());
     let rule = DenseRule::new(DisparityScale::new(-3, disparities, 16).unwrap());
     dense::trim(stream, rule, inputs, rows_mut(&mut trimmed)).unwrap();
-    dense::fill(stream, rule, inputs, rows_mut(&mut filled));
+    dense::fill(stream, rule, inputs, rows_mut(&mut filled)).unwrap();
     dense::smooth(stream.simd, rule, inputs.map, rows_mut(&mut smooth));
     [matched, measured, sharp, soft, blocks, trimmed, filled, smooth].map(HostMat::into_pixels)
 }

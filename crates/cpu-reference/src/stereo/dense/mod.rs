@@ -30,8 +30,7 @@ impl DenseOps for CpuStream {
         guide: &RawMat,
         dst: &mut RawMat,
     ) -> Result<()> {
-        fill(self, rule, Guided::of(src, guide), RowsMut::of(dst));
-        Ok(())
+        fill(self, rule, Guided::of(src, guide), RowsMut::of(dst))
     }
 
     fn smooth_planes(

@@ -1,14 +1,15 @@
 //! Trimming fattened edges, for a vector of neighbouring pixels at a time.
 
 use bytemuck::cast_slice_mut;
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
 use gpumat_core::Result;
 use gpumat_core::stereo::{DenseRule, INVALID_DISPARITY as INVALID};
 
 use crate::device::CpuStream;
 use crate::rows::RowsMut;
-use crate::simd::{MAX_LANES, dispatch_shuffles};
-use crate::stereo::guide::{Guided, WeightTable, load};
+use crate::simd::{MAX_LANES, dispatch_shuffles, load_at};
+use crate::stereo::guide::{Guided, WeightTable, load_colors};
 use crate::stereo::workspace::{bytes_of, split, total};
 use crate::threads::share_out_with;
 
@@ -52,7 +53,7 @@ struct Band<'a> {
 impl Band<'_> {
     #[inline(always)]
     fn trim<S: Simd>(&mut self, simd: S, top: usize, mut output: RowsMut<'_, i16>) {
-        self.load(top, output.height());
+        self.load(simd.level(), top, output.height());
         let (lanes, mut balances) = (S::u8s::LEN, [0; MAX_LANES]);
         for row in 0..output.height() {
             let (source, output) = (self.inputs.map.row(top + row), output.row(row));
@@ -72,8 +73,7 @@ impl Band<'_> {
         }
     }
 
-    #[inline(always)]
-    fn load(&mut self, top: usize, height: usize) {
+    fn load(&mut self, level: Level, top: usize, height: usize) {
         let map = self.inputs.map;
         self.values.fill(ABSENT);
         for y in top.saturating_sub(REACH)..(top + height + REACH).min(map.height()) {
@@ -81,7 +81,11 @@ impl Band<'_> {
             for (lowered, value) in self.values[start..].iter_mut().zip(map.row(y)) {
                 *lowered = value.wrapping_sub(1);
             }
-            self.inputs.split_colors(y, self.planes.each_mut().map(|plane| &mut plane[start..]));
+            self.inputs.split_colors(
+                level,
+                y,
+                self.planes.each_mut().map(|plane| &mut plane[start..]),
+            );
         }
     }
 
@@ -96,14 +100,17 @@ impl Band<'_> {
         let mut limits = [zero; 2];
         let mut farthest = [absent; 2];
         for part in 0..2 {
-            let value: S::i16s = load(simd, self.values, centre + part * half);
+            let value: S::i16s = load_at(simd, self.values, centre + part * half);
             limits[part] =
                 value.simd_eq(absent).select(least, value.max(least + self.jump) - self.jump);
             for dy in 0..=REACH {
                 let values = &self.values[corner + 2 * dy * self.pitch..][..span];
                 for dx in 0..=REACH {
-                    farthest[part] =
-                        farthest[part].min(load::<S, S::i16s>(simd, values, 2 * dx + part * half));
+                    farthest[part] = farthest[part].min(load_at::<S, S::i16s>(
+                        simd,
+                        values,
+                        2 * dx + part * half,
+                    ));
                 }
             }
         }
@@ -113,8 +120,7 @@ impl Band<'_> {
             return balances;
         }
         let [red, green, blue] = &self.planes;
-        let centres: [S::u8s; 3] =
-            [load(simd, red, centre), load(simd, green, centre), load(simd, blue, centre)];
+        let centres = load_colors(simd, [red, green, blue], centre);
         for dy in 0..=REACH {
             let start = corner + 2 * dy * self.pitch;
             let values = &self.values[start..][..span];
@@ -123,7 +129,7 @@ impl Band<'_> {
                 let (low, high) = self.table.weigh(simd, centres, planes, 2 * dx).widen();
                 let weights: [S::i16s; 2] = [low.bitcast(), high.bitcast()];
                 for part in 0..2 {
-                    let value: S::i16s = load(simd, values, 2 * dx + part * half);
+                    let value: S::i16s = load_at(simd, values, 2 * dx + part * half);
                     let against = value.simd_eq(absent).select(zero, zero - weights[part]);
                     balances[part] += value.simd_lt(limits[part]).select(weights[part], against);
                 }

@@ -5,8 +5,9 @@ use fearless_simd::prelude::*;
 use gpumat_core::stereo::INVALID_DISPARITY as INVALID;
 
 use crate::rows::RowsMut;
-use crate::simd::MAX_LANES;
-use crate::stereo::guide::{Guided, WeightTable, load};
+use crate::simd::{MAX_LANES, load_at};
+use crate::stereo::fill::extend_right;
+use crate::stereo::guide::{Guided, WeightTable, load_colors};
 use crate::stereo::workspace::{bytes_of, split, total};
 
 /// A band of the inputs as padded planes, so that every window is plain vector loads.
@@ -41,7 +42,8 @@ impl<'a> Band<'a> {
     }
 
     fn pitch_and_parts(inputs: Guided<'_>, rows: usize, radius: usize) -> (usize, [usize; 6]) {
-        let pitch = inputs.map.width().next_multiple_of(MAX_LANES) + 2 * radius;
+        let pitch = (inputs.map.width().next_multiple_of(MAX_LANES) + 2 * radius)
+            .next_multiple_of(MAX_LANES / 2);
         let shape = [pitch, rows + 2 * radius];
         let weights = bytes_of::<u16>(&[2 * radius + 1, 2 * radius + 1, MAX_LANES]);
         let plane = bytes_of::<u8>(&shape);
@@ -51,7 +53,7 @@ impl<'a> Band<'a> {
     #[inline(always)]
     pub fn filter<S: Simd>(&mut self, simd: S, top: usize, mut output: RowsMut<'_, i16>) {
         for row in 0..output.height() + 2 * self.radius {
-            self.load_row(row, (top + row).checked_sub(self.radius));
+            self.load_row(simd, row, (top + row).checked_sub(self.radius));
         }
         let mut medians = [0; MAX_LANES];
         for row in 0..output.height() {
@@ -68,7 +70,7 @@ impl<'a> Band<'a> {
 
     /// Copies in row `y`, which may be outside the image.
     #[inline(always)]
-    fn load_row(&mut self, row: usize, y: Option<usize>) {
+    fn load_row<S: Simd>(&mut self, simd: S, row: usize, y: Option<usize>) {
         let map = self.inputs.map;
         let (start, width, radius) = (row * self.pitch, map.width(), self.radius);
         let nearest = y.unwrap_or(0).min(map.height() - 1);
@@ -76,13 +78,11 @@ impl<'a> Band<'a> {
 
         // Pixels of no weight repeat a neighbour, so that they do not widen the search.
         let values = &mut self.values[start..][..self.pitch];
-        let mut last = source.iter().copied().find(|&value| value != INVALID).unwrap_or(0);
-        values[..radius].fill(last);
-        for (padded, &value) in values[radius..].iter_mut().zip(source) {
-            last = if value == INVALID { last } else { value };
-            *padded = last;
-        }
-        values[radius + width..].fill(last);
+        let first = source.iter().copied().find(|&value| value != INVALID).unwrap_or(0);
+        values[..radius].fill(first);
+        values[radius..][..width].copy_from_slice(source);
+        values[radius + width..].fill(INVALID);
+        extend_right(simd, values, first);
 
         let [red, green, blue, counts] = &mut self.planes;
         counts[start..][..self.pitch].fill(0);
@@ -93,8 +93,11 @@ impl<'a> Band<'a> {
         for (count, &value) in counts[inside].iter_mut().zip(source) {
             *count = if value == INVALID { 0 } else { u8::MAX };
         }
-        self.inputs
-            .split_colors(nearest, [red, green, blue].map(|plane| &mut plane[start + radius..]));
+        self.inputs.split_colors(
+            simd.level(),
+            nearest,
+            [red, green, blue].map(|plane| &mut plane[start + radius..]),
+        );
     }
 
     /// Works out the weights of the windows whose first starts at `corner`, and their totals.
@@ -104,8 +107,7 @@ impl<'a> Band<'a> {
         let side = 2 * radius + 1;
         let centre = corner + radius * self.pitch + radius;
         let [red, green, blue, counts] = &self.planes;
-        let centres: [S::u8s; 3] =
-            [load(simd, red, centre), load(simd, green, centre), load(simd, blue, centre)];
+        let centres = load_colors(simd, [red, green, blue], centre);
         let mut totals = [S::u16s::splat(simd, 0); 2];
         for (dy, weights) in self.weights.chunks_exact_mut(side * lanes).take(side).enumerate() {
             let row = corner + dy * self.pitch..corner + dy * self.pitch + side + lanes - 1;
@@ -113,7 +115,7 @@ impl<'a> Band<'a> {
                 (&red[row.clone()], &green[row.clone()], &blue[row.clone()], &counts[row]);
             for (dx, weights) in weights.chunks_exact_mut(lanes).enumerate() {
                 let weight = self.table.weigh(simd, centres, [red, green, blue], dx)
-                    & load::<S, S::u8s>(simd, counts, dx);
+                    & load_at::<S, S::u8s>(simd, counts, dx);
                 let (low, high) = weight.widen();
                 low.store_slice(&mut weights[..lanes / 2]);
                 high.store_slice(&mut weights[lanes / 2..]);
@@ -133,7 +135,7 @@ impl<'a> Band<'a> {
         let mut high = [S::i16s::splat(simd, i16::MIN); 2];
         for values in rows.clone().flat_map(|row| row.windows(lanes)) {
             for part in 0..2 {
-                let value: S::i16s = load(simd, values, part * half);
+                let value: S::i16s = load_at(simd, values, part * half);
                 (low[part], high[part]) = (low[part].min(value), high[part].max(value));
             }
         }
@@ -145,9 +147,9 @@ impl<'a> Band<'a> {
                 for (values, weights) in row.windows(lanes).zip(weights.chunks_exact(lanes)) {
                     for part in 0..2 {
                         let is_above =
-                            load::<S, S::i16s>(simd, values, part * half).simd_gt(middle[part]);
-                        above[part] +=
-                            is_above.select(load::<S, S::u16s>(simd, weights, part * half), zero);
+                            load_at::<S, S::i16s>(simd, values, part * half).simd_gt(middle[part]);
+                        above[part] += is_above
+                            .select(load_at::<S, S::u16s>(simd, weights, part * half), zero);
                     }
                 }
             }

@@ -1,6 +1,6 @@
 //! The speckle filter: union-find over runs of joined pixels.
 //!
-//! Bands of rows are labelled in parallel, then joined along their seams.
+//! Bands of rows are labelled in parallel, and then joined in pairs until one is left.
 
 mod regions;
 mod runs;
@@ -12,11 +12,14 @@ use super::workspace::{bytes_of, split, total};
 use crate::device::CpuStream;
 use crate::rows::RowsMut;
 use crate::simd::dispatch;
-use crate::threads::{share_out, threads_for};
+use crate::threads::{band_rows, share_out, threads_for};
 use regions::Regions;
 use runs::{Runs, WORD, mark_runs};
 
-const PIXEL_WORK: usize = 16;
+/// The work for a run, counted low: each step finds the runs in the caches of other threads.
+const RUN_WORK: usize = 8;
+/// The work for a pixel of a seam.
+const SEAM_WORK: usize = 128;
 
 #[derive(Clone, Copy)]
 pub struct Rule {
@@ -37,7 +40,7 @@ pub fn filter(stream: &CpuStream, rule: Rule, map: RowsMut<'_, i16>) -> Result<(
     let [starts, first_runs] = split(memory.bytes_mut(), parts);
     let (starts, first_runs): (&mut [u64], &mut [usize]) =
         (cast_slice_mut(starts), cast_slice_mut(first_runs));
-    let threads = threads_for(&[width, height, PIXEL_WORK]);
+    let threads = threads_for(&[width, height]);
     let rows = starts.chunks_exact_mut(words).zip(&mut first_runs[1..]);
     share_out(rows, threads, &|y, (starts, count)| {
         *count = dispatch!(level, simd => mark_runs(simd, rule, pixels.row(y), starts));
@@ -47,34 +50,38 @@ pub fn filter(stream: &CpuStream, rule: Rule, map: RowsMut<'_, i16>) -> Result<(
         first_runs[y + 1] += first_runs[y];
     }
     let runs = Runs { width, starts, first_runs };
+    let threads = threads_for(&[width * height + RUN_WORK * first_runs[height]]);
     // Rounding up lets the pool serve the next frame, which has about as many runs.
     let mut nodes =
         stream.buffer(bytes_of::<isize>(&[runs.first_runs[height].next_power_of_two()]))?;
     let nodes = cast_slice_mut(nodes.bytes_mut());
+    let join = |y, regions: &mut Regions<'_>| {
+        dispatch!(level, simd => runs.join_to_row_above(simd, rule, pixels, y, regions));
+    };
 
-    // One thread joins all the seams, so there are few.
-    let band_rows = height.div_ceil(2 * threads);
-    let mut rest = &mut *nodes;
-    let bands = (0..height).step_by(band_rows).map(|top| {
-        let (rows, first) = (top..height.min(top + band_rows), runs.first_runs[top]);
-        let nodes;
-        (nodes, rest) = std::mem::take(&mut rest).split_at_mut(runs.first_runs[rows.end] - first);
-        (rows, Regions { nodes, first })
-    });
-    share_out(bands, threads, &|_, (rows, mut regions)| {
+    let first_rows = band_rows(height, threads);
+    share_out(runs.bands(nodes, first_rows), threads, &|_, (rows, mut regions)| {
         for y in rows.clone() {
             runs.for_each(y, |run, columns| regions.add(run, columns.len()));
             if y > rows.start {
-                dispatch!(level, simd => runs.join_to_row_above(simd, rule, pixels, y, &mut regions));
+                join(y, &mut regions);
             }
         }
     });
-    let mut regions = Regions { nodes, first: 0 };
-    for y in (band_rows..height).step_by(band_rows) {
-        dispatch!(level, simd => runs.join_to_row_above(simd, rule, pixels, y, &mut regions));
+    let mut band_rows = first_rows;
+    while band_rows < height {
+        let bands = runs.bands(nodes, 2 * band_rows);
+        let threads = threads.min(threads_for(&[bands.len(), width, SEAM_WORK]));
+        share_out(bands, threads, &|_, (rows, mut regions)| {
+            if rows.len() > band_rows {
+                join(rows.start + band_rows, &mut regions);
+            }
+        });
+        band_rows *= 2;
     }
 
-    map.par_bands(8, |top, mut band| {
+    let regions = Regions { nodes, first: 0 };
+    share_out(map.bands(first_rows), threads, &|_, (top, mut band)| {
         for y in 0..band.height() {
             let row = band.row(y);
             runs.for_each(top + y, |run, columns| {

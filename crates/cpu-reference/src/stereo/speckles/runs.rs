@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use super::Rule;
 use super::regions::Regions;
 use crate::rows::Rows;
+use crate::simd::set_bits;
 
 /// The pixels in a word of flags.
 pub const WORD: usize = 64;
@@ -64,6 +65,22 @@ impl Runs<'_> {
         &self.starts[y * words..][..words]
     }
 
+    /// Bands of rows, each with its part of `nodes`, which has one for each run.
+    pub fn bands<'n>(
+        &self,
+        mut nodes: &'n mut [isize],
+        band_rows: usize,
+    ) -> Vec<(Range<usize>, Regions<'n>)> {
+        let height = self.first_runs.len() - 1;
+        let band = |top: usize| {
+            let (rows, first) = (top..height.min(top + band_rows), self.first_runs[top]);
+            let nodes =
+                nodes.split_off_mut(..self.first_runs[rows.end] - first).unwrap_or_default();
+            (rows, Regions { nodes, first })
+        };
+        (0..height).step_by(band_rows).map(band).collect()
+    }
+
     pub fn for_each(&self, y: usize, mut visit: impl FnMut(usize, Range<usize>)) {
         let (mut run, mut start) = (self.first_runs[y], 0);
         for (word, &starts) in self.starts(y).iter().enumerate() {
@@ -98,13 +115,4 @@ impl Runs<'_> {
             runs_here += here.count_ones() as usize;
         }
     }
-}
-
-#[inline(always)]
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
 }
