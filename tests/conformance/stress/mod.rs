@@ -11,6 +11,7 @@ mod operation;
 mod out_of_memory;
 mod shapes;
 mod table;
+mod threads;
 mod tiled;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -53,6 +54,7 @@ macro_rules! operations {
         tests_of!(shapes::empty, [], $($family::$name)*);
         tests_of!(in_flight::eight_threads, [], $($family::$name)*);
         tests_of!(in_flight::dropped, [], $($family::$name)*);
+        tests_of!(threads::any_pool, [], $($family::$name)*);
         tests_of!(large::past_16_bits, [#[ignore = "it is slow on a software GPU"]], $($family::$name)*);
         tests_of!(large::a_million_rows, [#[ignore = "it is slow on a software GPU"]], $($family::$name)*);
     };
