@@ -76,12 +76,20 @@ crate::spec::kernels! {
         params: { value_bytes: u32, row_shift: u32, row_bytes: u32, height: u32 },
     }
 
-    /// Copies one value a thread to the start of a pixel.
-    InsertChannel = insert_channel {
+    /// Joins the pixels of up to 7 matrices, a tile of a row a group. A part of 0 bytes is not read.
+    MergeParts = merge_parts {
         group: [256, 1],
-        reads: [src],
-        writes: [dst],
-        params: { value_bytes: u32, pixel_bytes: u32, row_shift: u32, width: u32, height: u32 },
+        reads: [part_a, part_b, part_c, part_d, part_e, part_f, part_g],
+        writes: [whole],
+        params: { part_bytes: [u32; 7], pixel_bytes: u32, value_bytes: u32, tile_pixels: u32, width: u32 },
+    }
+
+    /// Undoes [`MergeParts`].
+    SplitParts = split_parts {
+        group: [256, 1],
+        reads: [whole],
+        writes: [part_a, part_b, part_c, part_d, part_e, part_f, part_g],
+        params: { part_bytes: [u32; 7], pixel_bytes: u32, value_bytes: u32, tile_pixels: u32, width: u32 },
     }
 
     /// Makes the first `channels` planes.

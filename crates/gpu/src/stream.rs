@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use gpumat_core::backend::{BackendEvent, BackendStream, Buffer};
 use gpumat_core::interop::Erased;
-use gpumat_core::{Dyn, HostView, HostViewMut, Layout, RawMat, Result};
+use gpumat_core::{Dyn, HostView, HostViewMut, Layout, Mat, PixelType, RawMat, Result, Size};
 
 use crate::GpuBackend;
 use crate::driver::{PinnedRows, Queue};
@@ -26,6 +26,18 @@ impl GpuStream {
     /// Memory from the pool, with whatever it held before.
     pub(crate) fn buffer(&self, bytes: usize) -> Result<GpuBuffer> {
         self.rows_buffer(bytes, bytes, 1)
+    }
+
+    /// A matrix from the pool with aligned rows, which have room for at least `columns` pixels.
+    pub(crate) fn scratch_mat(
+        &self,
+        size: Size,
+        pixel_type: PixelType,
+        columns: usize,
+    ) -> Result<Mat> {
+        let pitch = (size.width.max(columns) * pixel_type.bytes()).next_multiple_of(16);
+        let layout = Layout::new(size, pixel_type, pitch)?;
+        Mat::from_buffer(Box::new(self.buffer(pitch * size.height)?), 0, layout)
     }
 
     /// [`Self::buffer`] for rows that end before the next one starts.

@@ -9,6 +9,17 @@ fn plane_offset(case: Case, channel: usize) -> usize {
     case.src_offset + channel * (case.size.width % 2)
 }
 
+/// Rows of several tiles, with channels that take one launch, two, and three rounds of them.
+fn many_channels() -> impl Iterator<Item = Case> {
+    let types = [(Depth::U8, 5), (Depth::U16, 10), (Depth::F32, 7), (Depth::U8, 50)];
+    types.into_iter().zip(0..).map(|((depth, channels), offset)| Case {
+        pixel_type: typed(depth, channels),
+        size: (3301 + offset, 3).into(),
+        src_offset: offset,
+        dst_offset: offset / 2,
+    })
+}
+
 #[test]
 fn merge_equals_the_oracle() {
     let stream = stream();
@@ -18,7 +29,7 @@ fn merge_equals_the_oracle() {
         src_offset: 1,
         dst_offset: 0,
     };
-    for case in cases().chain([past_the_caches]) {
+    for case in cases().chain(many_channels()).chain([past_the_caches]) {
         let whole = case.noise(1);
         let plane =
             |at| Guarded::holding(&stream, &oracle::plane(&whole, at), plane_offset(case, at));
@@ -32,7 +43,7 @@ fn merge_equals_the_oracle() {
 #[test]
 fn split_equals_the_oracle() {
     let stream = stream();
-    for case in cases() {
+    for case in cases().chain(many_channels()) {
         let (whole, plane_type) = (case.noise(1), PixelType::single(case.pixel_type.depth()));
         let plane =
             |at| Guarded::<Dyn>::output(&stream, case.size, plane_type, plane_offset(case, at));

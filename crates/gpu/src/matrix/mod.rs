@@ -1,6 +1,7 @@
 mod channels;
 mod convert;
 mod fill;
+mod parts;
 mod rearrange;
 
 use std::array;
@@ -8,6 +9,7 @@ use std::array;
 use gpumat_core::matrix::{Conversion, Flip, MatrixOps};
 use gpumat_core::{Border, Margins, RawMat, Result};
 use gpumat_kernels::matrix::LookUp;
+use smallvec::SmallVec;
 
 use crate::launch::bind;
 use crate::pieces::Pieces;
@@ -35,7 +37,8 @@ impl MatrixOps for GpuStream {
     }
 
     fn split(&self, src: &RawMat, planes: &mut [&mut RawMat]) -> Result<()> {
-        channels::split(self, src, planes)
+        let planes: SmallVec<[&RawMat; 4]> = planes.iter().map(|plane| &**plane).collect();
+        channels::split(self, src, &planes)
     }
 
     fn transpose(&self, src: &RawMat, dst: &mut RawMat) -> Result<()> {

@@ -18,7 +18,7 @@ pub(super) fn copy_rows(
 }
 
 /// Reads the pixels of `dst` from `src`, this many bytes apart along its rows and its columns.
-pub(super) fn gather(
+fn gather(
     stream: &GpuStream,
     src: Binding<'_>,
     [step_x, step_y]: [i32; 2],
