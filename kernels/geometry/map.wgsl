@@ -16,13 +16,14 @@ fn point_from_bits(bits: vec2u) -> Point {
     return Point(bitcast<vec2f>((bits ^ sizes) | min(sizes, vec2(0x4b800000u))), max(sizes.x, sizes.y) > 0x7f800000);
 }
 
+fn compact_point(x: u32, y: u32) -> Point {
+    let at = ROW(map_x, y) + 6 * x;
+    let whole = vec2(load_i16<map_x>(at), load_i16<map_x>(at + 2)); let fractions = i32(load_u16<map_x>(at + 4));
+    return Point(vec2f(256 * whole + vec2(fractions & 0xff, fractions >> 8)) * (1.0f / 256), whole.x == COMPACT_NAN);
+}
+
 // For pairs, `map_y` is `map_x` from its second value on.
-fn map_point(x: u32, y: u32) -> Point {
-    if p.map_kind == MAP_COMPACT {
-        let at = ROW(map_x, y) + 6 * x;
-        let whole = vec2(load_i16<map_x>(at), load_i16<map_x>(at + 2)); let fractions = i32(load_u16<map_x>(at + 4));
-        return Point(vec2f(256 * whole + vec2(fractions & 0xff, fractions >> 8)) * (1.0f / 256), whole.x == COMPACT_NAN);
-    }
+fn float_point(x: u32, y: u32) -> Point {
     let offset = x * select(4u, 8u, p.map_kind == MAP_PAIRS);
     return point_from_bits(vec2(load_u32<map_x>(ROW(map_x, y) + offset), load_u32<map_y>(ROW(map_y, y) + offset)));
 }

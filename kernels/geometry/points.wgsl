@@ -4,6 +4,12 @@
 #include "prelude/wide.wgsl"
 
 fn nearest_float(value: Wide) -> f32 {
+    // Two exact parts add up with one rounding. Past 2^42, the lowest bits only break ties.
+    let upper = i32(value.y) >> 8;
+    if abs(upper) > 4 {
+        let lower = ((value.y & 0xff) << 16) | (value.x >> 16) | u32((value.x & 0xffff) != 0);
+        return rounded(f32(upper) * 1099511627776.0 + f32(lower) * 65536.0);
+    }
     let size = select(value, wide_subtract(Wide(), value), i32(value.y) < 0);
     let zeros = select(clz(size.y), 32 + clz(size.x), size.y == 0);
     let top = wide_shift_left(size, zeros % 64);
@@ -12,10 +18,16 @@ fn nearest_float(value: Wide) -> f32 {
     return as_float(select(bits | (value.y & 0x80000000), 0u, zeros == 64));
 }
 
-fn form_at<FORM>(x: u32, y: u32) -> f32 {
-    let along = wide_multiply(Wide(p.forms[6 * FORM], p.forms[6 * FORM + 1]), widen(x));
+fn form_along<FORM, N>(x: u32, step: u32, y: u32) -> array<f32, N> {
+    let slope = Wide(p.forms[6 * FORM], p.forms[6 * FORM + 1]); let rise = wide_multiply(slope, widen(step));
     let down = wide_multiply(Wide(p.forms[6 * FORM + 2], p.forms[6 * FORM + 3]), widen(y));
-    return nearest_float(wide_add(wide_add(along, down), Wide(p.forms[6 * FORM + 4], p.forms[6 * FORM + 5])));
+    var sum = wide_add(wide_add(wide_multiply(slope, widen(x)), down), Wide(p.forms[6 * FORM + 4], p.forms[6 * FORM + 5]));
+    var values: array<f32, N>;
+    UNROLL for (var i = 0u; i < N; i++) {
+        values[i] = nearest_float(sum);
+        sum = wide_add(sum, rise);
+    }
+    return values;
 }
 
 // 1/w for a whole number w, correctly rounded. The estimate's remainder fits a word.
@@ -26,14 +38,25 @@ fn exact_reciprocal(w: f32) -> f32 {
     return f32(quotient) * as_float((bits & 0x80000000) | ((230 - max((bits >> 23) & 0xff, 127u)) << 23));
 }
 
-fn find_point(x: u32, y: u32) -> Point {
-    if p.map_kind <= MAP_COMPACT { return map_point(x, y); }
-    var w = 1.0f;
-    var reciprocal = as_float(66u << 23);
-    if p.map_kind == MAP_PERSPECTIVE {
-        w = form_at<2>(x, y);
-        reciprocal = rounded(exact_reciprocal(w));
+fn warp_point(u: f32, v: f32, reciprocal: f32) -> vec2f {
+    return point_from_bits(bitcast<vec2u>(vec2(rounded(u * reciprocal), rounded(v * reciprocal)) * p.scale)).at;
+}
+
+// For N outputs `step` apart. Those past the end of the row get any point.
+fn find_points<N>(x: u32, step: u32, y: u32) -> array<Point, N> {
+    var points: array<Point, N>;
+    if p.map_kind == MAP_COMPACT {
+        UNROLL for (var i = 0u; i < N; i++) { points[i] = compact_point(min(x + step * i, p.width - 1), y); }
+    } else if p.map_kind < MAP_COMPACT {
+        UNROLL for (var i = 0u; i < N; i++) { points[i] = float_point(min(x + step * i, p.width - 1), y); }
+    } else {
+        let u = form_along<0, N>(x, step, y); let v = form_along<1, N>(x, step, y);
+        if p.map_kind == MAP_AFFINE {
+            UNROLL for (var i = 0u; i < N; i++) { points[i] = Point(warp_point(u[i], v[i], as_float(66u << 23)), false); }
+        } else {
+            let w = form_along<2, N>(x, step, y);
+            UNROLL for (var i = 0u; i < N; i++) { points[i] = Point(warp_point(u[i], v[i], rounded(exact_reciprocal(w[i]))), w[i] == 0); }
+        }
     }
-    let products = vec2(rounded(form_at<0>(x, y) * reciprocal), rounded(form_at<1>(x, y) * reciprocal));
-    return Point(point_from_bits(bitcast<vec2u>(products * p.scale)).at, w == 0);
+    return points;
 }

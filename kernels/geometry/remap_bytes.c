@@ -32,7 +32,8 @@ DEVICE u32 sample_inside(const Params p, Source src, float2 point, const GLOBAL 
     UNROLL for (int r = 0; r < TAPS; r++) {
         // The bias becomes the half that rounds. Linear sums are scaled so that the level is their top byte.
         i32 sums[CHANNELS];
-        weigh_window(sums, r ? steps_from(window, r, src.pitch) : window, 8 * (offset % 4), pairs, 1024);
+        UNROLL for (int c = 0; c < CHANNELS; c++) sums[c] = 1024;
+        weigh_window(sums, r ? steps_from(window, r, src.pitch) : window, 8 * (offset % 4), pairs);
         UNROLL for (int c = 0; c < CHANNELS; c++) values[c] = (r ? values[c] : 0) + (TAPS == 2 ? 4 : 1) * down[r] * sums[c];
     }
     UNROLL for (int c = 0; c < CHANNELS; c++) values[c] = TAPS == 2 ? values[c] : clamp((i32)values[c] >> 22, 0, 0xff);

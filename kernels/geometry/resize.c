@@ -49,7 +49,8 @@ DEVICE Blended blend_row(const Params p, const Column* columns, i32 row) {
         const GLOBAL u8* window = steps_from(columns[i].window, row, p.src_pitch);
         const u32* weights = columns[i].entry + 1;
 #if VALUE_BYTES == 1
-        weigh_window(blended.sums[i], window, columns[i].skipped, weights, p.first_bias);
+        UNROLL for (int c = 0; c < CHANNELS; c++) blended.sums[i][c] = p.first_bias;
+        weigh_window(blended.sums[i], window, columns[i].skipped, weights);
 #else
         u32 sum = VALUE_BYTES == 2 ? p.first_bias : 0;
         UNROLL for (int k = 0; k < TAPS; k++) {

@@ -8,71 +8,133 @@
 #define CHANNELS 1
 #define COLUMN_WORDS (2 * TAPS)
 #endif
-#include "prelude/wide.wgsl"
 
+#define ONE_ROW 0
+#define TWO_ROWS 1
+#define WALK 2
+
+#define HELD_ROWS select(TAPS, TAPS + 2, METHOD == TWO_ROWS)
 #define ROW_WORDS (2 * TAPS)
 #define UNIT_BYTES (VALUE_BYTES * CHANNELS)
+#define MOST_ROWS select(METHOD + 1, 10, METHOD == WALK)
+#include "geometry/writer.wgsl"
 
-alias Column = array<u32, COLUMN_WORDS>;
-alias Blended = array<vec4i, UNITS_A_THREAD>;
+// How the second axis's sums become levels.
+#define COARSELY 0
+#define BY_SHIFT 1
+#define BY_DIVISION 2
 
-fn round_sums(sums: vec4i) -> vec4i { return clamp(sums >> vec4(p.first_shift), vec4(p.first_least), vec4(p.first_most)); }
+// `window` is in the first source row.
+struct Column { window: u32, skipped: u32, weights: array<i32, TAPS> }
+alias Blended = array<vec4i, UNITS>;
 
-fn blend_unit(entry: Column, row: u32) -> vec4i {
-    let window = row + entry[0];
-#if VALUE_BYTES == 1
+var<private> columns: array<Column, UNITS>;
+var<private> held: array<Blended, HELD_ROWS>;
+
+fn load_column(unit: u32) -> Column {
+    let entry = load_words<table, COLUMN_WORDS>(START(table) + 4 * COLUMN_WORDS * unit);
     var weights: array<i32, TAPS>;
-    UNROLL for (var k = 0u; k < TAPS; k++) { weights[k] = signed_half(entry[1 + k / 2] >> (16 * (k % 2))); }
-    return round_sums(weigh_window(window, weights) + p.first_bias);
+    UNROLL for (var k = 0u; k < TAPS; k++) {
+        weights[k] = select(i32(entry[min(1 + k, COLUMN_WORDS - 1)]), signed_half(entry[1 + k / 2] >> (16 * (k % 2))), VALUE_BYTES == 1);
+    }
+    let at = START(src) + entry[0]; let skipped = select(0, at % 4, VALUE_BYTES == 1);
+    return Column(at - skipped, skipped, weights);
+}
+
+fn blend_unit(column: Column, row_offset: u32) -> vec4i {
+    let window = column.window + row_offset;
+#if VALUE_BYTES == 1
+    return weigh_window(window, column.skipped, column.weights) + p.first_bias;
 #elif VALUE_BYTES == 2
-    var sum = u32(p.first_bias);
-    UNROLL for (var k = 0u; k < TAPS; k++) { sum += entry[1 + k] * (load_u16<src>(window + k * p.tap_bytes) ^ p.sign); }
-    return round_sums(vec4(i32(sum)));
+    var sum = p.first_bias;
+    UNROLL for (var k = 0u; k < TAPS; k++) { sum += column.weights[k] * i32(load_u16<src>(window + k * p.tap_bytes) ^ p.sign); }
+    return vec4(sum);
 #else
     var sum = 0.0f;
-    UNROLL for (var k = 0u; k < TAPS; k++) { sum = add_weighed(sum, entry[1 + k], load_u32<src>(window + k * p.tap_bytes)); }
+    let tap_bytes = select(p.tap_bytes, u32(PIXEL_BYTES), PIXEL_BYTES != 0);
+    UNROLL for (var k = 0u; k < TAPS; k++) { sum = add_weighed(sum, u32(column.weights[k]), load_u32<src>(window + k * tap_bytes)); }
     return vec4(i32(as_uint(sum)));
 #endif
 }
 
-fn blend_column(sums: array<i32, TAPS>, entry: array<u32, ROW_WORDS>) -> u32 {
+fn blend_row(row: i32) -> Blended {
+    var blended: Blended;
+    let row_offset = u32(clamp(row, 0, p.last_row)) * PITCH(src);
+    UNROLL for (var i = 0u; i < UNITS; i++) { blended[i] = blend_unit(columns[i], row_offset); }
+    return blended;
+}
+
+fn round_rows<FIRST>() {
+    if VALUE_BYTES == 4 || (TAPS > 2 && p.first_shift == 0) { return; }
+    UNROLL for (var k = 0u; k < HELD_ROWS - FIRST; k++) {
+        UNROLL for (var i = 0u; i < UNITS; i++) {
+            let shifted = held[FIRST + k][i] >> vec4(p.first_shift);
+            held[FIRST + k][i] = select(shifted, clamp(shifted, vec4(p.first_least), vec4(p.first_most)), TAPS > 2);
+        }
+    }
+}
+
+fn blend_column<FINISH>(sums: array<i32, TAPS>, entry: array<u32, ROW_WORDS>) -> u32 {
 #if VALUE_BYTES == 4
     var sum = 0.0f;
     UNROLL for (var k = 0u; k < TAPS; k++) { sum = add_weighed(sum, entry[1 + k], u32(sums[k])); }
     return as_uint(sum);
+#elif FINISH == COARSELY
+    return (((entry[1] * u32(sums[0]) + 0x20000) & 0xffff0000) + entry[2] * u32(sums[1])) >> 18;
 #else
-    if VALUE_BYTES == 1 && TAPS == 2 && p.is_coarse != 0 {
-        return (((entry[1] * u32(sums[0])) >> 16) + ((entry[2] * u32(sums[1])) >> 16) + 2) >> 2;
-    }
     var sum = 0i;
     UNROLL for (var k = 0u; k < TAPS; k++) { sum += i32(entry[1 + k]) * sums[k]; }
-    let raised = u32(clamp(sum, p.least, p.most) - p.least) + p.divisor / 2;
-    return (wide_product(raised, p.reciprocal).y >> p.reciprocal_shift) ^ p.sign;
+    let raised = u32(select(sum, clamp(sum, p.least, p.most), TAPS > 2) - p.least) + p.divisor / 2;
+    if FINISH == BY_SHIFT { return raised >> (p.reciprocal_shift + 1); }
+    // The estimate is the quotient or one less.
+    let rough = u32(f32(raised) * (0.999999 / f32(p.divisor)));
+    return rough + u32(raised - rough * p.divisor >= p.divisor);
 #endif
 }
 
-fn resize() {
-    let x = 32 * UNITS * GROUP_X + UNITS_A_THREAD * THREAD_X; let top = p.rows * GLOBAL_Y;
-    if UNITS_A_THREAD * THREAD_X >= 32 * UNITS || x >= p.width { return; }
-    var columns: array<Column, UNITS_A_THREAD>;
-    UNROLL for (var i = 0u; i < UNITS_A_THREAD; i++) { columns[i] = load_words<table, COLUMN_WORDS>(START(table) + 4 * COLUMN_WORDS * (x + i)); }
-    var held: array<Blended, TAPS>;
-    var next_row = -2i * TAPS;
-    for (var y = top; y < min(top + p.rows, p.height); y++) {
-        let entry = load_words<table, ROW_WORDS>(START(table) + 4 * (p.row_entries + ROW_WORDS * y));
-        for (next_row = max(next_row, i32(entry[0])); next_row < i32(entry[0]) + TAPS; next_row++) {
-            let row = ROW(src, clamp(next_row, 0, p.last_row));
-            UNROLL for (var k = 1u; k < TAPS; k++) { held[k - 1] = held[k]; }
-            UNROLL for (var i = 0u; i < UNITS_A_THREAD; i++) { held[TAPS - 1][i] = blend_unit(columns[i], row); }
+fn blend_units<FINISH>(entry: array<u32, ROW_WORDS>) -> array<u32, UNITS> {
+    var units = array<u32, UNITS>();
+    UNROLL for (var i = 0u; i < UNITS; i++) {
+        UNROLL for (var c = 0u; c < CHANNELS; c++) {
+            var sums: array<i32, TAPS>;
+            UNROLL for (var k = 0u; k < TAPS; k++) { sums[k] = held[k][i][c]; }
+            units[i] += blend_column<FINISH>(sums, entry) << (8 * c);
         }
-        var units = array<u32, UNITS_A_THREAD>();
-        UNROLL for (var i = 0u; i < UNITS_A_THREAD; i++) {
-            UNROLL for (var c = 0u; c < CHANNELS; c++) {
-                var sums: array<i32, TAPS>;
-                UNROLL for (var k = 0u; k < TAPS; k++) { sums[k] = held[k][i][c]; }
-                units[i] |= blend_column(sums, entry) << (8 * c);
-            }
-        }
-        store_units<UNIT_BYTES>(units, ROW(dst, y) + x * UNIT_BYTES, p.width - x);
+        units[i] ^= select(0, p.sign, VALUE_BYTES == 2);
     }
+    return units;
+}
+
+fn finished_units(entry: array<u32, ROW_WORDS>) -> array<u32, UNITS> {
+    if VALUE_BYTES == 1 && TAPS == 2 && p.is_coarse != 0 { return blend_units<COARSELY>(entry); }
+    if VALUE_BYTES == 4 || popcount(p.divisor) == 1 { return blend_units<BY_SHIFT>(entry); }
+    return blend_units<BY_DIVISION>(entry);
+}
+
+fn row_entry(y: u32) -> array<u32, ROW_WORDS> { return load_words<table, ROW_WORDS>(START(table) + 4 * (p.row_entries + ROW_WORDS * y)); }
+
+fn make_rows(top: u32, end: u32) {
+    var entry = row_entry(top);
+    var first_held = i32(entry[0]);
+    UNROLL for (var i = 0u; i < UNITS; i++) { columns[i] = load_column(unit_index(i)); }
+    UNROLL for (var k = 0; k < HELD_ROWS; k++) { held[k] = blend_row(first_held + k); }
+    round_rows<0>();
+    for (var row = 0u;; row++) {
+        write_units(finished_units(entry), top, row);
+        if METHOD == ONE_ROW || top + row + 1 == end { return; }
+        entry = row_entry(top + row + 1);
+        for (; first_held < i32(entry[0]); first_held++) {
+            UNROLL for (var k = 1u; k < HELD_ROWS; k++) { held[k - 1] = held[k]; }
+#if METHOD == WALK
+            held[TAPS - 1] = blend_row(first_held + TAPS);
+            round_rows<TAPS - 1>();
+#endif
+        }
+    }
+}
+
+fn resize() {
+    let top = p.rows * GLOBAL_Y; let end = min(top + p.rows, p.height);
+    if top < end { make_rows(top, end); }
+    finish_units(top, end);
 }

@@ -28,7 +28,10 @@ fn find_taps(coordinate: f32, side: i32) -> AxisTaps {
     UNROLL for (var k = 0u; k < TAPS; k++) { taps.weights[k] = word_at<table>(4 * fraction + k); }
 #endif
 #endif
-    UNROLL for (var k = 0; k < TAPS; k++) { taps.pixels[k] = border_index(base - TAPS / 4 + k, side, p.border); }
+    UNROLL for (var k = 0; k < TAPS; k++) { taps.pixels[k] = base - TAPS / 4 + k; }
+    if (taps.pixels[0] < 0) | (taps.pixels[TAPS - 1] >= side) {
+        UNROLL for (var k = 0; k < TAPS; k++) { taps.pixels[k] = border_index(taps.pixels[k], side, p.border); }
+    }
     return taps;
 }
 

@@ -16,15 +16,14 @@ DEVICE u32 weigh_low(u32 weights, u32 bytes, u32 sum) {
 DEVICE u32 weigh_high(u32 weights, u32 bytes, u32 sum) { return weigh_low(weights, bytes >> 16, sum); }
 #endif
 
-// Each channel's weighted sum, plus `bias`, of the window that starts `skipped` bits into the word `at`.
-DEVICE void weigh_window(i32* sums, const GLOBAL u8* at, u32 skipped, const u32* weight_pairs, i32 bias) {
+// Adds each channel's weighted sum of the window that starts `skipped` bits into the word `at`.
+DEVICE void weigh_window(i32* sums, const GLOBAL u8* at, u32 skipped, const u32* weight_pairs) {
     const GLOBAL u32* from = (const GLOBAL u32*)at;
     u32 words[WINDOW_WORDS + 1];
     UNROLL for (int i = 0; i < WINDOW_WORDS; i++) words[i] = load_constant(from + i);
     words[WINDOW_WORDS] = skipped > 8 * (4 * WINDOW_WORDS - WINDOW_BYTES) ? load_constant(from + WINDOW_WORDS) : 0;
     UNROLL for (int i = 0; i < WINDOW_WORDS; i++) words[i] = funnel(words[i], words[i + 1], skipped);
     UNROLL for (int c = 0; c < CHANNELS; c++) {
-        sums[c] = bias;
         UNROLL for (int pair = 0; pair < TAPS / 2; pair++) {
             // Two channels of both pixels, with each channel's two bytes side by side.
             const int start = 2 * pair * CHANNELS, word = start / 4, first = start % 4 + c / 2 * 2;

@@ -15,7 +15,7 @@ fn pick_bytes(low: u32, high: u32, selector: u32) -> u32 {
 }
 
 // The word that starts `bits` into `low` and goes on in `high`, for `bits` below 32.
-fn funnel(low: u32, high: u32, bits: u32) -> u32 { return (low >> bits) | ((high << 1) << (31 - bits)); }
+fn funnel(low: u32, high: u32, bits: u32) -> u32 { return (low >> bits) + high * (2u << (31 - bits)); }
 
 fn bytes_difference(a: u32, b: u32) -> u32 {
     // Bit 7 of each byte says whether a's is at least b's.

@@ -100,6 +100,20 @@ fn long_and_tall_images_equal_the_oracle() {
     }
 }
 
+/// With enough outputs, a GPU's thread makes several rows.
+#[test]
+fn large_results_of_many_taps_equal_the_oracle() {
+    let stream = stream();
+    for (pixel_type, filter, from, to) in [
+        (<[u8; 3]>::TYPE, AntialiasedCubic, (907, 1033), (701, 411)),
+        (i16::TYPE, AntialiasedCubic, (1201, 307), (401, 523)),
+        (<[u16; 2]>::TYPE, Area, (907, 1033), (353, 411)),
+        (f32::TYPE, AntialiasedLinear, (907, 1033), (353, 411)),
+    ] {
+        check(&stream, &random_image(from, pixel_type, 7), to.into(), filter.into(), (1, 2));
+    }
+}
+
 #[test]
 fn area_sums_may_pass_32_bits() {
     let stream = stream();

@@ -1,6 +1,7 @@
 mod remap;
 mod resize;
 mod resize_axes;
+mod resize_taps;
 
 use gpumat_core::geometry::{Coordinates, GeometryOps, RemapParams, ResizeFilter, ResizePlan};
 use gpumat_core::{Depth, RawMat, Result};
@@ -17,6 +18,9 @@ impl GeometryOps for GpuStream {
             // Only the kernel for 4 taps allows for negative weights.
             let taps = if taps <= 2 && !plan.rounding().first_clamps { 2 } else { 4 };
             return self.resize_in_one_pass(src, plan, taps, dst);
+        }
+        if resize_taps::can_run(plan) {
+            return self.resize_many_taps(src, plan, dst);
         }
         self.resize_by_axes(src, plan, dst)
     }

@@ -1,9 +1,10 @@
-//! The resizes that take one launch. Their kernels' sources describe the tables.
+//! The resizes with up to 4 taps. Their kernels' sources describe the tables.
 
-use gpumat_core::backend::BackendStream;
+use std::ops::RangeInclusive;
+
 use gpumat_core::geometry::{ResizePlan, Taps};
 use gpumat_core::matrix::MatrixOps;
-use gpumat_core::{Depth, Layout, Mat, RawMat, Result};
+use gpumat_core::{Depth, Mat, RawMat, Result};
 use gpumat_kernels::geometry::{Resize, ResizeNearest};
 
 use super::sign_bit;
@@ -103,20 +104,12 @@ impl GpuStream {
         let shape = Shape::new(plan, taps);
         let table = self.table(TableKey::new("resize", plan.key()), || table(plan, units, taps))?;
 
-        let roomy_pitch = (src.width().max(taps) * pixel_bytes).next_multiple_of(16);
-        let is_awkward = src.width() < taps || depth == Depth::U8 && !src.pitch().is_multiple_of(4);
-        let copy = is_awkward.then(|| self.copy_with_pitch(src, roomy_pitch)).transpose()?;
-
-        // The kernel lowers 16 bits to the range of i16, so that sums fit an i32.
-        let levels = if depth == Depth::U8 { 0..=255 } else { -32768..=32767 };
-        let rounding = plan.rounding();
+        let copy = self.copy_if_awkward(src, taps)?;
+        let (first, levels, rounding) = (FirstAxis::new(plan), levels(depth), plan.rounding());
         let divisor = if depth.is_float() { 2 } else { rounding.divisor as i32 };
-        let lowered =
-            levels.start() * if depth.is_float() { 0 } else { plan.columns.weight_sum() as i32 };
         // Multiplying by it and shifting divides every number below 2³¹ exactly.
         let reciprocal_shift = (divisor - 1).ilog2();
         let reciprocal = (1_u64 << (32 + reciprocal_shift)).div_ceil(divisor as u64) as u32;
-        let first_levels = if rounding.first_clamps { levels.clone() } else { i32::MIN..=i32::MAX };
         let kernel = Resize {
             src: bind(copy.as_ref().map_or(src, |copy| copy.raw())),
             table: table.bind(),
@@ -133,10 +126,10 @@ impl GpuStream {
             last_row: src.height() as i32 - 1,
             tap_bytes: pixel_bytes as u32,
             sign: sign_bit(depth),
-            first_bias: rounding.first_half + lowered,
-            first_shift: rounding.first_shift,
-            first_least: *first_levels.start(),
-            first_most: *first_levels.end(),
+            first_bias: first.bias,
+            first_shift: first.shift,
+            first_least: first.least,
+            first_most: first.most,
             is_coarse: rounding.is_coarse.into(),
             least: levels.start() * divisor,
             most: levels.end() * divisor,
@@ -150,12 +143,49 @@ impl GpuStream {
         )
     }
 
-    fn copy_with_pitch(&self, src: &RawMat, pitch: usize) -> Result<Mat> {
-        let layout = Layout::new(src.size(), src.pixel_type(), pitch)?;
-        let mut copy = Mat::from_buffer(self.allocate(&layout)?, 0, layout)?;
+    /// A copy of `src` from which windows of `taps` can be read, if they cannot from `src` itself.
+    pub(super) fn copy_if_awkward(&self, src: &RawMat, taps: usize) -> Result<Option<Mat>> {
+        if src.width() >= taps && (src.depth() != Depth::U8 || src.pitch().is_multiple_of(4)) {
+            return Ok(None);
+        }
+        let mut copy = self.scratch_mat(src.size(), src.pixel_type(), taps)?;
         self.copy(src, copy.raw_mut())?;
-        Ok(copy)
+        Ok(Some(copy))
     }
+}
+
+/// The kernels lower 16 bits to the range of i16, so that sums fit an i32.
+pub(super) fn levels(depth: Depth) -> RangeInclusive<i32> {
+    if depth == Depth::U8 { 0..=255 } else { -32768..=32767 }
+}
+
+/// What is added to a horizontal sum, the bits that it then loses, and its bounds after that.
+pub(super) struct FirstAxis {
+    pub(super) bias: i32,
+    pub(super) shift: u32,
+    pub(super) least: i32,
+    pub(super) most: i32,
+}
+
+impl FirstAxis {
+    pub(super) fn new(plan: &ResizePlan) -> Self {
+        let (rounding, levels) = (plan.rounding(), levels(plan.depth()));
+        let bias = match plan.depth().is_float() {
+            true => 0,
+            false => rounding.first_half + levels.start() * plan.columns.weight_sum() as i32,
+        };
+        let (least, most) =
+            if rounding.first_clamps { levels.into_inner() } else { (i32::MIN, i32::MAX) };
+        Self { bias, shift: rounding.first_shift, least, most }
+    }
+}
+
+/// A word for each weight, or for u8 for each two.
+pub(super) fn packed_weights(weights: &[i32], depth: Depth) -> impl Iterator<Item = i32> {
+    weights.chunks(if depth == Depth::U8 { 2 } else { 1 }).map(|word| match *word {
+        [low, high] => low & 0xffff | high << 16,
+        _ => word[0],
+    })
 }
 
 /// As kernels/geometry/resize.c numbers them.
@@ -183,7 +213,7 @@ impl Shape {
             if depth == Depth::U8 || is_float_plane { channels * depth.bytes() } else { 0 };
         let (inputs, outputs) = (plan.rows.inputs, plan.rows.outputs);
         // A walk reuses source rows, but its loads wait for each other, so it pays only when enlarging.
-        if outputs > inputs && (is_float || depth == Depth::U8 && channels != 2) {
+        if outputs > inputs {
             let units = if taps == 2 || is_grey { 4 } else { 2 };
             let rows = if known_pixel_bytes >= 3 { 10 } else { 8 };
             return Self { method: Method::Walk, known_pixel_bytes, units, rows };
@@ -211,12 +241,7 @@ fn table(plan: &ResizePlan, units: Units, taps: usize) -> Vec<i32> {
         let (weights, end) =
             (columns.weights(column), table.len() + column_words(plan.depth(), taps));
         table.push(offset as i32);
-        match plan.depth() {
-            Depth::U8 => {
-                table.extend(weights.chunks(2).map(|pair| pair[0] & 0xffff | pair[1] << 16))
-            }
-            _ => table.extend(weights),
-        }
+        table.extend(packed_weights(weights, plan.depth()));
         table.resize(end, 0);
     }
     for row in (0..plan.rows.outputs).chain([0]) {

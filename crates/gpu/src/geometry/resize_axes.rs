@@ -1,4 +1,4 @@
-//! The resizes with many taps or wide sums, which take a launch for each axis.
+//! The resizes with very many taps or very wide sums, which take a launch for each axis.
 
 use gpumat_core::geometry::{Axis, ResizeFilter, ResizePlan, Taps};
 use gpumat_core::{RawMat, Result, Size};
@@ -30,11 +30,14 @@ impl GpuStream {
         plan: &ResizePlan,
         dst: &mut RawMat,
     ) -> Result<()> {
-        let is_vertical_first = plan.is_vertical_first();
-        let size = match is_vertical_first {
-            true => Size::new(src.width(), dst.height()),
-            false => Size::new(dst.width(), src.height()),
+        let (short, narrow) =
+            (Size::new(src.width(), dst.height()), Size::new(dst.width(), src.height()));
+        // Area rounds only once, so its axes can go in the order that keeps less between them.
+        let is_vertical_first = match plan.filter() {
+            ResizeFilter::Area => short.area() < narrow.area(),
+            _ => plan.is_vertical_first(),
         };
+        let size = if is_vertical_first { short } else { narrow };
         let keeps_sums = plan.filter() == ResizeFilter::Area && !plan.depth().is_float();
         let value_bytes = if keeps_sums { 8 } else { plan.depth().bytes() };
         let pitch = size.width * plan.channels * value_bytes;
