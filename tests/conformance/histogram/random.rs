@@ -135,6 +135,12 @@ fn a_large_image_of_words_equals_the_oracle() {
 }
 
 #[test]
+fn more_bins_than_a_group_holds_equal_the_oracle() {
+    let pair = [Axis(Depth::U8, 3, 0, 180, 0.0..180.0), Axis(Depth::U8, 3, 1, 256, 0.0..256.0)];
+    check(&pair, Size::new(701, 403), true, [0, 1]);
+}
+
+#[test]
 fn pairs_of_axes_equal_the_oracle() {
     let (axes, shapes) =
         (axes(), widths_and_offsets().chain(AWKWARD_SIZES.map(|size| (size, 0, 0))));

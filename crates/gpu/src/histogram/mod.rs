@@ -83,7 +83,7 @@ impl HistogramOps for GpuStream {
         {
             return self.count_bytes(axis, dst);
         }
-        let (pair, walk) = (Axes::new(self, axes)?, Walk::new(size, RUN, 1024));
+        let (pair, walk) = (Axes::new(self, axes)?, Walk::new(size, RUN, 512));
         self.fill(&[0; 4], None, dst)?;
         let ([first, second], [first_table, second_table]) = (pair.channels(), pair.tables());
         let kernel = Histogram {
