@@ -4,6 +4,8 @@
 // Rows 8 banks apart keep the 8 by 4 pixels of a warp from colliding.
 #define TILE_WIDTH 72
 #define TILE_HEIGHT 56
+// Some larger window of a warp would leave the tile, and the warp would then go both ways.
+#define MAX_TILED_RADIUS 16
 // A window is summed in strips of up to 8 by 32 pixels, whose sums fit 16 bits.
 #define STRIP_ROWS 32
 #define COLOR_BITS 0xffffffu
@@ -86,7 +88,7 @@ KERNEL(mean_shift) {
     if (p.resumes) x = state[0], y = state[1], color = state[2];
     NO_UNROLL for (u32 step = 0; step < p.iterations && color < SETTLED; step++) {
         i32 left = x - p.radius, top = y - p.radius, across = left - tile_left, down = top - tile_top;
-        bool tiled = across >= 0 && down >= 0 && across + side <= TILE_WIDTH && down + side <= TILE_HEIGHT;
+        bool tiled = p.radius <= MAX_TILED_RADIUS && across >= 0 && down >= 0 && across + side <= TILE_WIDTH && down + side <= TILE_HEIGHT;
         Window window = {SOURCE(src), tile + (tiled ? down * TILE_WIDTH + across : 0), left, top, color};
         Sums sums = tiled ? sum_window(p, window, true) : sum_window(p, window, false);
         if (sums.count == 0) {

@@ -12,10 +12,12 @@ fn weigh_chroma(stored_u: u32, stored_v: u32) -> vec3i {
     return vec3(p.yuv[2] * v, p.yuv[3] * v + p.yuv[4] * u, p.yuv[5] * u) + (1 << 19);
 }
 
-fn from_yuv(y: u32, weighed: vec3i) -> u32 {
+fn yuv_levels(y: u32, weighed: vec3i) -> vec3u {
     let sums = p.yuv[1] * max(i32(y) - p.yuv[0], 0) + weighed;
-    return pack_pixel(vec3u(clamp(sums >> vec3u(20), vec3i(0), vec3i(255))));
+    return vec3u(clamp(sums >> vec3u(20), vec3i(0), vec3i(255)));
 }
+
+fn from_yuv(y: u32, weighed: vec3i) -> u32 { return pack_pixel(yuv_levels(y, weighed)); }
 
 fn from_hsv(hsv: u32) -> u32 {
     let apart = abs(i32(byte_of(hsv, 0) % 180) - vec3i(0, 60, 120));
