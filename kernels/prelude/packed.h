@@ -80,5 +80,12 @@ DEVICE u32 halves_add(u32 a, u32 b) { return a + b; }
 
 #endif
 
+// For halves below 0x7c00, which are in the same order as the f16 numbers with their bits.
+#if NVIDIA_ARCH >= 80 && NVIDIA_ARCH < 90
+DEVICE u32 small_halves_min(u32 a, u32 b) { PTX2("min.f16x2", a, b); }
+#else
+DEVICE u32 small_halves_min(u32 a, u32 b) { return halves_min(a, b); }
+#endif
+
 DEVICE u32 low_halves(u32 a, u32 b) { return pick_bytes(a, b, 0x5410); }
 DEVICE u32 high_halves(u32 a, u32 b) { return pick_bytes(a, b, 0x7632); }

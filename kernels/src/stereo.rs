@@ -1,8 +1,8 @@
 //! Kernels that match stereo pairs and work on disparity maps.
 
 /// The labels per lane, and whether the additions of two paths need 16 bits.
-const PATH_VARIANTS: [[u32; 2]; 8] =
-    [[2, 0], [4, 0], [8, 0], [16, 0], [2, 1], [4, 1], [8, 1], [16, 1]];
+const PATH_VARIANTS: [[u32; 2]; 9] =
+    [[2, 0], [4, 0], [8, 0], [12, 0], [16, 0], [2, 1], [4, 1], [8, 1], [16, 1]];
 
 crate::spec::kernels! {
     family stereo;
@@ -25,7 +25,7 @@ crate::spec::kernels! {
         reads: [left, left_codes, right_codes],
         writes: [volumes, row_ends, column_ends],
         constants: [labels, wide] in PATH_VARIANTS,
-        newer_architectures: [90],
+        newer_architectures: [80, 90],
         params: { shape: [u32; 6], matching: [i32; 6], axes: u32 },
     }
 
@@ -35,7 +35,7 @@ crate::spec::kernels! {
         reads: [left, left_codes, right_codes],
         writes: [volumes, column_ends],
         constants: [labels, wide] in PATH_VARIANTS,
-        newer_architectures: [90],
+        newer_architectures: [80, 90],
         params: { shape: [u32; 6], matching: [i32; 6], axes: u32 },
     }
 
@@ -47,8 +47,9 @@ crate::spec::kernels! {
         constants: [labels, wide, axes] in [
             [2, 0, 1], [4, 0, 1], [8, 0, 1], [16, 0, 1], [2, 1, 1], [4, 1, 1], [8, 1, 1], [16, 1, 1],
             [2, 0, 3], [4, 0, 3], [8, 0, 3], [16, 0, 3], [2, 1, 3], [4, 1, 3], [8, 1, 3], [16, 1, 3],
+            [12, 0, 1], [12, 0, 3],
         ],
-        newer_architectures: [90],
+        newer_architectures: [80, 90],
         params: { shape: [u32; 6], matching: [i32; 6], uniqueness: u32 },
     }
 
@@ -139,7 +140,7 @@ crate::spec::kernels! {
         group: [32, 8],
         reads: [src, guide, weights],
         writes: [dst],
-        constants: [max_radius] in [[3], [5], [7]],
+        constants: [max_radius] in [[1], [2], [3], [5], [7]],
         newer_architectures: [90],
         params: { width: u32, height: u32, radius: u32, channels: u32 },
     }

@@ -3,7 +3,7 @@
 // it would wait for the ones that it has just asked for.
 #include "stereo/sgm_sums.h"
 
-// Above the cost of any label that exists, and still far from overflow.
+// Above the cost of any label that exists. With such a cost added, it is still a small half.
 #define NO_LABEL 0x40004000
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 
 DEVICE void find_least(Paths* paths, Lanes lanes) {
     u32 least = paths->costs[0];
-    UNROLL for (int i = 1; i < LABELS; i++) least = halves_min(least, paths->costs[i]);
+    UNROLL for (int i = 1; i < LABELS; i++) least = small_halves_min(least, paths->costs[i]);
     paths->least = lanes_halves_min(lanes, least);
 }
 
@@ -68,7 +68,7 @@ DEVICE void match_codes(Stride* stride, const Codes* codes, const LOCAL Route* r
             u32 front = codes->front[step][LABELS - 1 - i], back = codes->back[step][LABELS - 1 - i];
             u32 census = popcount((front ^ left.x) & 0xffffff) + 0x10000 * popcount((back ^ left.y) & 0xffffff);
             u32 slopes = bytes_difference(pick_bytes(front, back, 0x7733), left.z) & 0xff00ff;
-            stride->costs[step][i] = census + halves_min(slopes, 0x70007);
+            stride->costs[step][i] = census + small_halves_min(slopes, 0x70007);
         }
     }
     stride->leaves_image = (i32)flags < 0;
@@ -88,13 +88,13 @@ DEVICE void replace_outside_costs(Stride* stride, const LOCAL Route* route, u32 
 
 // What both paths add to the costs of their next pixels.
 DEVICE void additions(u32* added, const Paths* paths, u32 penalties, Lanes lanes) {
-    u32 below = lanes_get(lanes, paths->costs[LABELS - 1], lanes.id - 1) + (lanes.id == 0 ? NO_LABEL : 0);
-    u32 last = lanes_get(lanes, paths->costs[0], lanes.id + 1) + (lanes.id == LANES - 1 ? NO_LABEL : 0);
+    u32 below = lanes_get(lanes, paths->costs[LABELS - 1], lanes.id - 1) | (lanes.id == 0 ? NO_LABEL : 0);
+    u32 last = lanes_get(lanes, paths->costs[0], lanes.id + 1) | (lanes.id == LANES - 1 ? NO_LABEL : 0);
     u32 jump_less_p1 = paths->least + penalties;
     UNROLL for (int i = 0; i < LABELS; i++) {
         u32 same = paths->costs[i], above = i + 1 < LABELS ? paths->costs[i + 1] : last;
-        u32 changed = halves_add(halves_min(halves_min(below, above), jump_less_p1), paths->p1);
-        added[i] = halves_min(changed, same) - paths->least;
+        u32 changed = halves_add(small_halves_min(small_halves_min(below, above), jump_less_p1), paths->p1);
+        added[i] = small_halves_min(changed, same) - paths->least;
         below = same;
     }
 }

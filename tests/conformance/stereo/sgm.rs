@@ -77,9 +77,9 @@ fn disparity_counts_equal_the_oracle() {
 /// With no true match any label can win, so an error in any sum shows. Each case is another kernel.
 #[test]
 fn unrelated_images_equal_the_oracle() {
+    let cases = [33, 65, 129, 257].into_iter().flat_map(|it| [(it, 60), (it, 300)]);
     std::thread::scope(|scope| {
-        for (disparities, p2) in [33, 65, 129, 257].into_iter().flat_map(|it| [(it, 60), (it, 300)])
-        {
+        for (disparities, p2) in cases.chain([(385, 60)]) {
             scope.spawn(move || {
                 let dim =
                     |seed| map_pixels(&noise::<u8>((disparities + 90, 16), seed), |it| [it / 4]);

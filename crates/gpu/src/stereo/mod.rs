@@ -118,7 +118,7 @@ impl StereoOps for GpuStream {
             guide: bind(guide),
             weights: weights.bind(),
             dst: bind(dst),
-            max_radius: [3, 5].into_iter().find(|&most| radius <= most).unwrap_or(7),
+            max_radius: [1, 2, 3, 5].into_iter().find(|&most| radius <= most).unwrap_or(7),
             width: src.width() as u32,
             height: src.height() as u32,
             radius,

@@ -32,10 +32,15 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn new(params: &SgmParams, size: Size, limits: &Limits) -> Self {
         let padded = [size.width, size.height].map(|side| side.max(1).next_multiple_of(2 * BATCH));
+        let wide = 2 * params.p2 > 255;
+        let labels = match params.disparities.div_ceil(LANES) {
+            9..=12 if !wide => 12,
+            labels => labels.next_power_of_two().max(2),
+        };
         let mut plan = Self {
             padded: Size::new(padded[0], padded[1]),
-            labels: params.disparities.div_ceil(LANES).next_power_of_two().max(2),
-            wide: 2 * params.p2 > 255,
+            labels,
+            wide,
             axes: if params.paths == SgmPaths::Eight { 3 } else { 1 },
             half_rows: 0,
         };
