@@ -1,5 +1,6 @@
 //! Matrices in host memory, and conversions to and from other crates' types.
 
+#[cfg(feature = "image")]
 mod image_interop;
 #[cfg(feature = "ndarray")]
 mod ndarray_interop;

@@ -212,7 +212,7 @@ impl<'a, P: Pixel> HostViewMut<'a, P> {
 }
 
 /// Pixels in host memory that can be uploaded with no copy beforehand: a [`HostMat`], a host view,
-/// a pinned matrix, an image of the `image` crate or, with that feature, an `ndarray` array.
+/// a pinned matrix, or with their features an `image` buffer or an `ndarray` array.
 pub trait AsHostView {
     /// What it holds.
     type Element: Element;
