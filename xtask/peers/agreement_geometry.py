@@ -1,8 +1,6 @@
 """Checks that resize, remap and the warps agree with OpenCV 5 and Pillow as docs/opencv.md says.
 
-    python xtask/peers/agreement_geometry.py target/release/gpumat PHOTO
-
-It needs opencv-python-headless and pillow. GPUMAT_BACKEND picks the backend.
+`cargo xtask compare --agreement` runs it.
 """
 
 import argparse

@@ -1,5 +1,6 @@
 //! The chores of this repository: `cargo xtask --help`.
 
+mod compare;
 mod kernels;
 mod package;
 mod stress;
@@ -17,6 +18,8 @@ enum Task {
     Package,
     /// Run the tests that are too large for `cargo test`, and the sanitizers
     Stress(stress::Options),
+    /// Time gpumat beside the peers on this machine, and redraw docs/performance.md
+    Compare(compare::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -25,5 +28,6 @@ fn main() -> anyhow::Result<()> {
         Task::Kernels(options) => kernels::run(&root, &options),
         Task::Package => package::run(&root),
         Task::Stress(options) => stress::run(&root, &options),
+        Task::Compare(options) => compare::run(&root, &options),
     }
 }

@@ -1,8 +1,6 @@
 """Checks that the gpumat command's colours and histograms agree with OpenCV's.
 
-    python xtask/peers/opencv_color_agreement.py target/release/gpumat
-
-It needs opencv-python-headless. GPUMAT_BACKEND chooses the backend.
+`cargo xtask compare --agreement` runs it.
 """
 
 import subprocess

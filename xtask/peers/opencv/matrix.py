@@ -4,7 +4,7 @@ from functools import partial
 
 import cv2
 import numpy as np
-from inputs import Call, Inputs, Setup
+from inputs import Array, Call, Inputs, Setup, brighter_than_mean, lookup_table
 
 
 def border(inputs: Inputs) -> Call:
@@ -22,22 +22,16 @@ def convert(inputs: Inputs) -> Call:
 
 
 def look_up(channels: int, inputs: Inputs) -> Call:
-    table = (7 * np.arange(256 * channels)).astype(np.uint8).reshape(1, 256, channels)
-    return partial(cv2.LUT, inputs.image(), table, inputs.output())
+    return partial(cv2.LUT, inputs.image(), lookup_table(channels), inputs.output())
 
 
 def masked_copy(inputs: Inputs) -> Call:
-    mask = inputs.image(channels=1)
-    mask[:] = mask > mask.mean()
+    mask = inputs.copy(brighter_than_mean(inputs.left, inputs.size))
     return partial(cv2.copyTo, inputs.image(), mask, inputs.output())
 
 
-def merge(inputs: Inputs) -> Call:
-    return partial(cv2.merge, [inputs.image(channels=1) for _ in range(3)], inputs.output())
-
-
-def split(inputs: Inputs) -> Call:
-    return partial(cv2.split, inputs.image(), [inputs.image(channels=1) for _ in range(3)])
+def planes(inputs: Inputs) -> list[Array]:
+    return [inputs.image(("uint8", 1)) for _ in range(3)]
 
 
 CASES: dict[str, Setup] = {
@@ -47,8 +41,8 @@ CASES: dict[str, Setup] = {
     "lut_one_table": partial(look_up, 1),
     "lut_three_tables": partial(look_up, 3),
     "masked_copy": masked_copy,
-    "merge": merge,
+    "merge": lambda it: partial(cv2.merge, planes(it), it.output()),
     "rgb_to_grey": lambda it: partial(cv2.cvtColor, it.image(), cv2.COLOR_RGB2GRAY, it.output()),
-    "split": split,
+    "split": lambda it: partial(cv2.split, it.image(), planes(it)),
     "transpose": lambda it: partial(cv2.transpose, it.image(), it.output(it.size[::-1])),
 }

@@ -3,27 +3,26 @@
 from functools import partial
 
 import cv2
-import numpy as np
-from inputs import Array, Call, Inputs, Setup
+from inputs import Array, Call, Inputs, Setup, nv12, regions
 
 HUE_AND_SATURATION = [0.0, 180.0, 0.0, 256.0]
+RGB = ("uint8", 3)
 
 
 def convert(code: int, inputs: Inputs) -> Call:
     return partial(cv2.cvtColor, inputs.image(), code, inputs.output())
 
 
-def nv12(inputs: Inputs) -> Array:
-    luma = inputs.image(channels=1).astype(np.uint8)
-    return inputs.keep(np.vstack([luma, luma[::2]]))
+def frame_of_nv12(inputs: Inputs) -> Array:
+    return inputs.copy(nv12(inputs.left, inputs.size))
 
 
 def from_nv12(inputs: Inputs) -> Call:
-    return partial(cv2.cvtColor, nv12(inputs), cv2.COLOR_YUV2RGB_NV12, inputs.output())
+    return partial(cv2.cvtColor, frame_of_nv12(inputs), cv2.COLOR_YUV2RGB_NV12, inputs.output())
 
 
 def from_yuyv(inputs: Inputs) -> Call:
-    yuyv = inputs.keep(inputs.image()[..., :2].copy())
+    yuyv = inputs.copy(inputs.content()[..., :2])
     return partial(cv2.cvtColor, yuyv, cv2.COLOR_YUV2RGB_YUY2, inputs.output())
 
 
@@ -47,25 +46,20 @@ def back_project(inputs: Inputs) -> Call:
 
 def mean_shift(inputs: Inputs) -> Call:
     """The nearest that the CPU build has: the same steps, but with windows cut at the edge."""
-    src, dst = inputs.image(channels=3), inputs.output(pixel=("uint8", 3))
+    src, dst = inputs.image(RGB), inputs.output(pixel=RGB)
     return partial(cv2.pyrMeanShiftFiltering, src, 10, 20, dst, 0)
 
 
 def network_input(letterbox: bool, inputs: Inputs) -> Call:
     """It makes f32 for the f16 cases too."""
-    is_nv12 = inputs.types.startswith("nv12")
-    src = nv12(inputs) if is_nv12 else inputs.image(channels=3)
-    decoded, (width, height) = inputs.output(inputs.size, ("uint8", 3)), inputs.size
+    is_nv12 = inputs.is_nv12
+    src = frame_of_nv12(inputs) if is_nv12 else inputs.image()
+    decoded = inputs.output(inputs.size, RGB) if is_nv12 else src
     params = cv2.dnn.Image2BlobParams((1 / 255,) * 3, inputs.output_size)
-    boxes = [np.s_[0:height, 0:width]]
     if letterbox:
-        params.paddingmode = cv2.dnn.DNN_PMODE_LETTERBOX
+        params.paddingmode, boxes = cv2.dnn.DNN_PMODE_LETTERBOX, [(slice(None), slice(None))]
     else:
-        params.mean, boxes = (124.0, 116.0, 104.0), []
-        for index in range(32):
-            x, y = index % 8 * width // 10, index // 8 * height // 6
-            across, down = 1 + (16 + index) * width // 192, 1 + (48 - index) * height // 128
-            boxes.append(np.s_[y : y + down, x : x + across])
+        params.mean, boxes = (124.0, 116.0, 104.0), regions(inputs.size)
 
     def call() -> object:
         rgb = cv2.cvtColor(src, cv2.COLOR_YUV2RGB_NV12, decoded) if is_nv12 else src
