@@ -60,7 +60,7 @@ impl Bilateral {
         let pixels = read_disparity(&self.disparity)?;
         let (window, sweeps) = (2.0 * self.radius as f64 + 1.0, f64::from(self.iters));
         let stream =
-            device.stream_for(Work::per_pixel(pixels.size(), 0.3 * window * window * sweeps))?;
+            device.stream_for(Work::per_pixel(pixels.size(), 0.6 * window * window * sweeps))?;
         let guide = load(&stream, &self.guide)?;
         check_same_size([(&self.disparity, pixels.size()), (&self.guide, guide.size())])?;
         let name = self.disparity.display();

@@ -26,7 +26,7 @@ pub struct DenseOptions {
 impl DenseOptions {
     /// One CPU thread's nanoseconds for each pixel.
     pub fn nanoseconds(&self) -> f64 {
-        if self.raw { 0.0 } else { 75.0 + 2.5 * (self.median_radius as f64).powi(2) }
+        if self.raw { 0.0 } else { 30.0 + 2.5 * (self.median_radius as f64).powi(2) }
     }
 
     /// `None` for `--raw`.
