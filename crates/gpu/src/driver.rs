@@ -5,7 +5,7 @@ use std::any::Any;
 
 use gpumat_core::backend::BackendEvent;
 use gpumat_core::interop::Erased;
-use gpumat_core::{DeviceInfo, Dyn, HostMemory, HostView, HostViewMut, Result};
+use gpumat_core::{DeviceInfo, HostMemory, Result};
 pub use gpumat_kernels::Module;
 
 pub use crate::dft::vendor::{FftNeeds, FftRequest, VendorFft};
@@ -33,7 +33,7 @@ pub trait Driver: Any + Send + Sync {
     /// [`Self::allocate`] for host memory. Kernels take the zero-copy kind as a buffer.
     fn allocate_host(&self, bytes: usize, kind: HostMemory) -> Result<Option<Handle>>;
 
-    /// The start of host memory, aligned to 8. It is asked each time that the work on it has been awaited.
+    /// The start of host memory, aligned to 8.
     fn host_start(&self, memory: &Handle) -> Result<*mut u8>;
 
     /// A buffer as its API's `NativeApi::Memory`.
@@ -69,6 +69,18 @@ pub struct Limits {
     pub max_loop_rounds: Option<usize>,
 }
 
+impl Limits {
+    /// The launches that cover a grid of groups: the first group of each, and its groups.
+    #[inline]
+    pub fn split_grid(&self, [x, y]: [u32; 2]) -> impl Iterator<Item = ([u32; 2], [u32; 2])> {
+        let [max_x, max_y] = self.max_groups;
+        (0..y).step_by(max_y as usize).flat_map(move |top| {
+            let part = move |left| ([left, top], [max_x.min(x - left), max_y.min(y - top)]);
+            (0..x).step_by(max_x as usize).map(part)
+        })
+    }
+}
+
 /// An in-order queue of work. Several threads may use it at once.
 pub trait Queue: Any + Send + Sync {
     /// Queues a kernel.
@@ -79,11 +91,6 @@ pub trait Queue: Any + Send + Sync {
 
     /// Queues a copy to host memory.
     fn start_download(&self, src: DeviceRows<'_>, dst: PinnedRows<'_>) -> Result<()>;
-
-    /// Its own way to transfer ordinary memory, if its API does the staging.
-    fn own_staging(&self) -> Option<&dyn OwnStaging> {
-        None
-    }
 
     /// Gives `work` the queue as its API's `NativeApi::Stream`. What `work` queues is in order too.
     fn lend(&self, work: Box<dyn FnOnce(Erased) + '_>) -> Result<()>;
@@ -97,15 +104,6 @@ pub trait Queue: Any + Send + Sync {
 
     /// Blocks until all queued work is done.
     fn finish(&self) -> Result<()>;
-}
-
-/// Transfers of ordinary host memory that is not empty.
-pub trait OwnStaging {
-    /// Returns once it has read `src`.
-    fn upload(&self, src: HostView<'_, Dyn>, dst: DeviceRows<'_>) -> Result<()>;
-
-    /// Returns once the rows are in `dst`.
-    fn download(&self, src: DeviceRows<'_>, dst: HostViewMut<'_, Dyn>) -> Result<()>;
 }
 
 /// A buffer over the user's memory. Dropping the handle does not free that.

@@ -96,17 +96,12 @@ impl GpuStream {
         }
         let buffers = &buffers[..bindings.len()];
         let (reads, writes) = bindings.split_at(module.spec().reads.len());
-        let [max_x, max_y] = self.device.limits.max_groups;
         self.submit(reads, writes, |queue| {
-            for y in (0..groups[1]).step_by(max_y as usize) {
-                for x in (0..groups[0]).step_by(max_x as usize) {
-                    block[..2].copy_from_slice(&[x, y]);
-                    let groups = [max_x.min(groups[0] - x), max_y.min(groups[1] - y)];
-                    let block = bytemuck::cast_slice(block);
-                    queue.launch(&Launch { module, loaded, groups, buffers, block })?;
-                }
-            }
-            Ok(())
+            self.device.limits.split_grid(groups).try_for_each(|(first, groups)| {
+                block[..2].copy_from_slice(&first);
+                let block = bytemuck::cast_slice(block);
+                queue.launch(&Launch { module, loaded, groups, buffers, block })
+            })
         })
     }
 }

@@ -87,10 +87,7 @@ impl GpuStream {
         if src.is_empty() {
             return Ok(());
         }
-        match self.timeline.queue.own_staging() {
-            Some(own) => self.submit(&[], &[dst], |_| own.upload(src, dst.rows())),
-            None => self.staged_upload(src, dst),
-        }
+        self.staged_upload(src, dst)
     }
 
     fn transfer(
@@ -131,11 +128,7 @@ impl BackendStream for GpuStream {
         if src.is_empty() {
             return Ok(());
         }
-        let src = bind(src);
-        match self.timeline.queue.own_staging() {
-            Some(own) => self.submit(&[src], &[], |_| own.download(src.rows(), dst)),
-            None => self.staged_download(src, dst),
-        }
+        self.staged_download(bind(src), dst)
     }
 
     fn upload_pinned(&self, src: &RawMat, dst: &mut RawMat) -> Result<()> {

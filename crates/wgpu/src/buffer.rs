@@ -5,7 +5,10 @@ use wgpu::BufferUsages;
 
 use crate::context::{Context, failed};
 
-/// Device memory that kernels and transfers can use.
+pub(crate) const KERNEL_USAGE: BufferUsages =
+    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
+
+/// Memory that kernels and transfers can use.
 pub(crate) struct WgpuBuffer {
     pub(crate) raw: wgpu::Buffer,
     /// Never that of another buffer, even one that is gone.
@@ -16,8 +19,7 @@ pub(crate) struct WgpuBuffer {
 impl WgpuBuffer {
     /// `None` means that there is too little memory.
     pub(crate) fn allocate(context: &Context, bytes: usize) -> Result<Option<Self>> {
-        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        Ok(create_buffer(context, bytes, usage)?.map(Self::new))
+        Ok(create_buffer(context, bytes, KERNEL_USAGE)?.map(Self::new))
     }
 
     pub(crate) fn new(raw: wgpu::Buffer) -> Self {

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use gpumat_core::{BackendKind, Error, Result};
+use gpumat_gpu::driver::Limits;
 use wgpu::wgt::PollType;
 use wgpu::{ErrorFilter, Features};
 
@@ -13,6 +14,7 @@ pub(crate) type Submission = u64;
 pub(crate) struct Context {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    pub(crate) limits: Limits,
     /// Whether kernels can count on subgroups of at least 32 threads.
     pub(crate) has_wide_subgroups: bool,
     /// The first failure that no call was waiting for. Work was lost, so nothing later can be trusted.
@@ -27,10 +29,23 @@ pub(crate) fn failed<E: ToString>(action: &'static str) -> impl Fn(E) -> Error {
     }
 }
 
+fn limits_of(adapter: &wgpu::Adapter) -> Limits {
+    // Kernels hold addresses in 32 bits, and may step somewhat past a buffer's end.
+    const ADDRESSABLE_BYTES: u64 = 1 << 31;
+    let limits = adapter.limits();
+    let is_lavapipe = adapter.get_info().driver == "llvmpipe";
+    let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+    Limits {
+        max_buffer_bytes: bytes.min(ADDRESSABLE_BYTES) as usize,
+        max_groups: [limits.max_compute_workgroups_per_dimension; 2],
+        max_loop_rounds: is_lavapipe.then_some(65_535),
+    }
+}
+
 impl Context {
     pub(crate) fn open(adapter: &wgpu::Adapter) -> Result<Self> {
-        let required_features =
-            adapter.features() & (Features::SUBGROUP | Features::TIMESTAMP_QUERY);
+        let optional = Features::SUBGROUP | Features::TIMESTAMP_QUERY;
+        let required_features = adapter.features() & optional | Features::MAPPABLE_PRIMARY_BUFFERS;
         let has_wide_subgroups = required_features.contains(Features::SUBGROUP)
             && adapter.get_info().subgroup_min_size >= 32;
         let descriptor = wgpu::DeviceDescriptor {
@@ -48,7 +63,7 @@ impl Context {
         device.set_device_lost_callback(move |_, message| {
             on_loss.get_or_init(|| format!("the device was lost: {message}"));
         });
-        Ok(Self { device, queue, has_wide_subgroups, failure })
+        Ok(Self { device, queue, limits: limits_of(adapter), has_wide_subgroups, failure })
     }
 
     #[inline]
@@ -74,13 +89,21 @@ impl Context {
         errors.into_iter().flatten().next().map_or(Ok(made), Err)
     }
 
-    // These two call wgpu-core, because wgpu's `poll` panics when the device is lost.
+    // These call wgpu-core, because wgpu's `poll` panics when the device is lost.
 
     pub(crate) fn submit(&self, commands: wgpu::CommandEncoder) -> Result<Submission> {
         let (queue, commands) = (self.queue.as_core(), commands.finish());
         let submission = queue.zip(commands.as_core()).and_then(|(it, list)| it.submit(&[list]));
         self.check("queue its work")?;
         submission.ok_or_else(|| self.give_up("queue its work")("the device refused it"))
+    }
+
+    /// Finishes the mappings that wait for no work.
+    pub(crate) fn run_callbacks(&self) -> Result<()> {
+        const ACTION: &str = "map memory";
+        let polled = self.device.as_core().map(|device| device.poll(PollType::Poll));
+        self.check(ACTION)?;
+        polled.transpose().map(drop).map_err(failed(ACTION))
     }
 
     /// Whether a submission is done within `timeout`. With none, it blocks until then.

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gpumat_core::interop::{Erased, unerase};
 use gpumat_core::{HostMemory, Result};
@@ -12,7 +12,6 @@ use crate::host_memory::HostBuffer;
 use crate::interop;
 use crate::pipeline::WgpuKernel;
 use crate::queue::WgpuQueue;
-use crate::transfer::Staging;
 
 pub(crate) struct WgpuDriver(pub(crate) Arc<Shared>);
 
@@ -21,7 +20,7 @@ pub(crate) struct Shared {
     pub(crate) context: Context,
     /// Its lock orders all work. Nothing waits for the device while holding it.
     pub(crate) batch: Mutex<Batch>,
-    pub(crate) staging: Staging,
+    pub(crate) row_copier: OnceLock<WgpuKernel>,
     block_layout: wgpu::BindGroupLayout,
 }
 
@@ -30,7 +29,7 @@ impl WgpuDriver {
         let context = Context::open(adapter)?;
         let block_layout = block_layout(&context);
         let batch = Mutex::new(Batch::new(&context, &block_layout)?);
-        Ok(Self(Arc::new(Shared { context, batch, staging: Staging::default(), block_layout })))
+        Ok(Self(Arc::new(Shared { context, batch, row_copier: OnceLock::new(), block_layout })))
     }
 }
 
@@ -47,16 +46,7 @@ impl Shared {
 
 impl Driver for WgpuDriver {
     fn limits(&self) -> Limits {
-        // Kernels hold addresses in 32 bits, and may step somewhat past a buffer's end.
-        const ADDRESSABLE_BYTES: u64 = 1 << 31;
-        let limits = self.0.context.device.limits();
-        let is_lavapipe = self.0.context.device.adapter_info().driver == "llvmpipe";
-        let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        Limits {
-            max_buffer_bytes: bytes.min(ADDRESSABLE_BYTES) as usize,
-            max_groups: [limits.max_compute_workgroups_per_dimension; 2],
-            max_loop_rounds: is_lavapipe.then_some(65_535),
-        }
+        self.0.context.limits
     }
 
     fn free_memory(&self) -> Result<Option<u64>> {
@@ -68,11 +58,15 @@ impl Driver for WgpuDriver {
     }
 
     fn allocate_host(&self, bytes: usize, _: HostMemory) -> Result<Option<Handle>> {
-        Ok(HostBuffer::new(bytes).map(Handle::new))
+        if bytes > self.limits().max_buffer_bytes {
+            return Ok(None);
+        }
+        Ok(HostBuffer::allocate(&self.0.context, bytes)?.map(Handle::new))
     }
 
     fn host_start(&self, memory: &Handle) -> Result<*mut u8> {
-        memory.get::<HostBuffer>().settle(&self.0)
+        // After a failed download, the old pixels must not pass for its result.
+        self.0.context.check("download").map(|()| memory.get::<HostBuffer>().start.as_ptr())
     }
 
     fn native_memory(&self, buffer: &Handle) -> Erased {

@@ -1,70 +1,63 @@
-//! wgpu cannot transfer into host memory of ours. So a download that does not wait leaves its pixels
-//! in wgpu's buffers, and they are fetched when the memory is next used.
-#![allow(unsafe_code, reason = "it owns memory that is written behind shared references")]
+//! Host memory that the device can use. wgpu's own mappings shut the device out while they last, so
+//! this one is made a level below, and stays. The layer above orders the two sides' accesses.
+#![allow(unsafe_code, reason = "it maps memory behind wgpu's back")]
 
-use std::cell::UnsafeCell;
+use std::ptr::NonNull;
+use std::sync::mpsc;
 
-use gpumat_core::{Depth, HostView, HostViewMut, Layout, PixelType, Result, Size};
-use gpumat_gpu::driver::{DeviceRows, OwnStaging, PinnedRows};
-use parking_lot::Mutex;
+use gpumat_core::Result;
+use wgpu::{BufferUsages, hal};
 
-use crate::device::Shared;
-use crate::transfer::Readback;
+use crate::buffer::{KERNEL_USAGE, WgpuBuffer, create_buffer};
+use crate::context::{Context, failed};
+
+const ACTION: &str = "allocate host memory";
 
 pub(crate) struct HostBuffer {
-    words: Box<[UnsafeCell<u64>]>,
-    /// The last download, with the offset and layout of its target.
-    pending: Mutex<Option<(Vec<Readback>, usize, Layout)>>,
+    pub(crate) buffer: WgpuBuffer,
+    pub(crate) start: NonNull<u8>,
 }
 
+// SAFETY: any thread may use the mapping, which lives as long as the buffer.
+unsafe impl Send for HostBuffer {}
 // SAFETY: the layer above lets the memory be written only while nothing else uses it.
 unsafe impl Sync for HostBuffer {}
 
-fn layout_of(rows: PinnedRows<'_>) -> Result<Layout> {
-    Layout::new(Size::new(rows.row_bytes, rows.rows), PixelType::single(Depth::U8), rows.pitch)
-}
-
 impl HostBuffer {
     /// `None` means that there is too little memory.
-    pub(crate) fn new(bytes: usize) -> Option<Self> {
-        let words = bytemuck::allocation::try_zeroed_slice_box(bytes / 8).ok()?;
-        Some(Self { words, pending: Mutex::default() })
-    }
+    pub(crate) fn allocate(context: &Context, bytes: usize) -> Result<Option<Self>> {
+        // With MAP_WRITE the host would not cache it.
+        let Some(raw) = create_buffer(context, bytes, KERNEL_USAGE | BufferUsages::MAP_READ)?
+        else {
+            return Ok(None);
+        };
+        // wgpu clears a buffer at its first use, which must come before the host writes.
+        let (sender, mapped) = mpsc::channel();
+        raw.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        context.run_callbacks()?;
+        mapped.recv().map_err(failed(ACTION))?.map_err(failed(ACTION))?;
+        raw.unmap();
 
-    /// The start of the memory, once it holds what was downloaded.
-    pub(crate) fn settle(&self, shared: &Shared) -> Result<*mut u8> {
-        let start = UnsafeCell::raw_get(self.words.as_ptr()).cast::<u8>();
-        let mut pending = self.pending.lock();
-        if let Some((readbacks, offset, layout)) = pending.take() {
-            // SAFETY: the rows lie in the buffer. Nobody has borrowed it since the download was queued,
-            // because that comes through here first, and the lock holds back other threads that try.
-            let bytes =
-                unsafe { std::slice::from_raw_parts_mut(start.add(offset), layout.span_bytes()) };
-            let mut target = HostViewMut::from_bytes(bytes, layout)?;
-            readbacks
-                .into_iter()
-                .try_for_each(|readback| shared.finish_readback(readback, &mut target))
-                .map_err(shared.context.give_up("download"))?;
-        }
-        // After a failed download, the old pixels must not pass for its result.
-        shared.context.check("download").map(|()| start)
+        #[cfg(target_vendor = "apple")]
+        let mapping = map::<hal::api::Metal>(context, &raw);
+        #[cfg(not(target_vendor = "apple"))]
+        let mapping = map::<hal::api::Vulkan>(context, &raw);
+        #[cfg(windows)]
+        let mapping = mapping.or_else(|| map::<hal::api::Dx12>(context, &raw));
+        let mapping = mapping.transpose().map_err(failed(ACTION))?.filter(|it| it.is_coherent);
+        let mapping = mapping.ok_or_else(|| failed(ACTION)("it has no coherent mapping"))?;
+        Ok(Some(Self { buffer: WgpuBuffer::new(raw), start: mapping.ptr }))
     }
 }
 
-impl Shared {
-    pub(crate) fn start_upload(&self, src: PinnedRows<'_>, dst: DeviceRows<'_>) -> Result<()> {
-        let (start, layout) = (src.memory.get::<HostBuffer>().settle(self)?, layout_of(src)?);
-        // SAFETY: the rows lie in the buffer, which nothing writes during this call.
-        let bytes =
-            unsafe { std::slice::from_raw_parts(start.add(src.offset), layout.span_bytes()) };
-        self.upload(HostView::from_bytes(bytes, layout)?, dst)
-    }
-
-    pub(crate) fn start_download(&self, src: DeviceRows<'_>, dst: PinnedRows<'_>) -> Result<()> {
-        let (target, layout) = (dst.memory.get::<HostBuffer>(), layout_of(dst)?);
-        target.settle(self)?;
-        let readbacks = self.readbacks(src, &layout).collect::<Result<_>>()?;
-        *target.pending.lock() = Some((readbacks, dst.offset, layout));
-        Ok(())
+/// `None` if the device is of another API.
+fn map<Api: hal::Api>(
+    context: &Context,
+    buffer: &wgpu::Buffer,
+) -> Option<Result<hal::BufferMapping, hal::DeviceError>> {
+    // SAFETY: the buffer is this device's, mappable and not mapped, and neither is destroyed here.
+    unsafe {
+        let (device, raw) = context.device.as_hal::<Api>().zip(buffer.as_hal::<Api>())?;
+        Some(hal::Device::map_buffer(&*device, &raw, 0..buffer.size()))
     }
 }

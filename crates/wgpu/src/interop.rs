@@ -1,10 +1,9 @@
 use gpumat_core::interop::NativeApi;
 use gpumat_core::{BackendKind, Error, Result};
 use gpumat_gpu::driver::{Foreign, Handle, Limits};
-use wgpu::BufferUsages;
 
 use crate::Wgpu;
-use crate::buffer::WgpuBuffer;
+use crate::buffer::{KERNEL_USAGE, WgpuBuffer};
 
 /// A stream in wgpu's terms. All streams of a device share its one queue.
 #[derive(Clone, Debug)]
@@ -22,10 +21,7 @@ impl NativeApi for Wgpu {
 }
 
 pub(crate) fn wrap(buffer: wgpu::Buffer, limits: Limits) -> Result<Foreign> {
-    if !buffer
-        .usage()
-        .contains(BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
-    {
+    if !buffer.usage().contains(KERNEL_USAGE) {
         let found = format_args!("{:?}", buffer.usage());
         return Err(Error::invalid(
             "wrap",

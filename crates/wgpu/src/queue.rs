@@ -4,7 +4,7 @@ use std::time::Duration;
 use gpumat_core::Result;
 use gpumat_core::backend::BackendEvent;
 use gpumat_core::interop::Erased;
-use gpumat_gpu::driver::{DeviceRows, Launch, OwnStaging, PinnedRows, Queue};
+use gpumat_gpu::driver::{DeviceRows, Launch, PinnedRows, Queue};
 use gpumat_kernels::KernelSpec;
 
 use crate::buffer::WgpuBuffer;
@@ -13,6 +13,7 @@ use crate::device::Shared;
 use crate::interop::WgpuStream;
 use crate::pipeline::WgpuKernel;
 use crate::timestamp::Timestamp;
+use crate::transfer::Direction;
 
 pub(crate) struct WgpuQueue(pub(crate) Arc<Shared>);
 
@@ -26,15 +27,11 @@ impl Queue for WgpuQueue {
     }
 
     fn start_upload(&self, src: PinnedRows<'_>, dst: DeviceRows<'_>) -> Result<()> {
-        self.0.start_upload(src, dst)
+        self.0.start_transfer(Direction::Upload, src, dst)
     }
 
     fn start_download(&self, src: DeviceRows<'_>, dst: PinnedRows<'_>) -> Result<()> {
-        self.0.start_download(src, dst)
-    }
-
-    fn own_staging(&self) -> Option<&dyn OwnStaging> {
-        Some(&*self.0)
+        self.0.start_transfer(Direction::Download, dst, src)
     }
 
     fn lend(&self, work: Box<dyn FnOnce(Erased) + '_>) -> Result<()> {
