@@ -93,7 +93,8 @@ pub(crate) fn plan(
 ) -> Result<Option<Box<dyn VendorFft>>> {
     let Transform { size, rows, kind, .. } = request.transform;
     let takes_size = takes_length(size.width) && (rows || takes_length(size.height));
-    if !request.transform.allows(DftEngine::ClFft) || !takes_size {
+    // gpumat's kernels are faster, so it runs only when it is named.
+    if request.transform.engine != Some(DftEngine::ClFft) || !takes_size {
         return Ok(None);
     }
     let queue = open_queue()?;

@@ -16,9 +16,9 @@ fn the_next_fast_length_is_the_least_with_small_factors() {
 }
 
 #[test]
-fn the_vendors_library_is_the_default_where_it_takes_the_size() {
+fn cufft_is_the_default_and_clfft_runs_when_it_is_named() {
     let stream = stream();
-    let (fast, prime) = match stream.device().info().backend {
+    let (named, default) = match stream.device().info().backend {
         BackendKind::Cuda => (DftEngine::CuFft, DftEngine::CuFft),
         BackendKind::OpenCl if cfg!(feature = "clfft") => (DftEngine::ClFft, DftEngine::Kernels),
         _ => (own_engine(&stream), own_engine(&stream)),
@@ -31,8 +31,9 @@ fn the_vendors_library_is_the_default_where_it_takes_the_size() {
             &DftParams { engine, ..Default::default() },
         )
     };
-    assert_eq!([8, 17].map(|width| plan(width, None).unwrap().engine()), [fast, prime]);
-    for engine in DftEngine::ALL.into_iter().filter(|it| ![prime, own_engine(&stream)].contains(it))
+    assert_eq!([8, 17].map(|width| plan(width, None).unwrap().engine()), [default; 2]);
+    for engine in
+        DftEngine::ALL.into_iter().filter(|it| ![default, own_engine(&stream)].contains(it))
     {
         assert_refused(plan(17, Some(engine)), &["17x1", engine.name(), "needs"]);
     }
@@ -41,10 +42,10 @@ fn the_vendors_library_is_the_default_where_it_takes_the_size() {
     for (kind, (size, rows)) in KINDS.into_iter().zip(sizes) {
         let case = Case::new(kind, size, rows);
         let src = case.noise();
-        let plan = case.plan(&stream, src.size(), fast);
+        let plan = case.plan(&stream, src.size(), named);
         for offsets in [None, Some([1, 2])] {
             let found = Case { offsets, ..case }.run(&stream, &plan, &src);
-            assert_close(found, &case.expected(&src), format_args!("{case:?} by {fast}"));
+            assert_close(found, &case.expected(&src), format_args!("{case:?} by {named}"));
         }
     }
 }
