@@ -35,6 +35,18 @@ fn run() -> anyhow::Result<()> {
     cli.command.run(&cli.device)
 }
 
+/// Mesa's Vulkan layer that puts the display's GPU first prints errors where no desktop runs. It stays
+/// on if the user has asked it for a GPU.
+#[allow(unsafe_code, reason = "the layer's only switch is a variable")]
+fn skip_mesas_search_for_a_display() {
+    let reasons_to_keep = ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"];
+    if reasons_to_keep.iter().all(|name| std::env::var_os(name).is_none()) {
+        // SAFETY: `main` calls this first, so no other thread can be reading the environment.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+}
+
 fn main() -> ExitCode {
+    skip_mesas_search_for_a_display();
     run().map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
 }

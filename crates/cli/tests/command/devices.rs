@@ -23,6 +23,16 @@ fn a_missing_device_is_a_failure_and_an_unknown_backend_a_wrong_call() {
 }
 
 #[test]
+fn listing_devices_with_no_desktop_prints_no_errors() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("devices");
+    command.env_remove("NODEVICE_SELECT").env_remove("XDG_RUNTIME_DIR");
+    let output = command.output().unwrap();
+    let notes = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && !notes.contains("XDG_RUNTIME_DIR"), "{notes}");
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
