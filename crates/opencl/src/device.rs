@@ -154,7 +154,15 @@ impl Driver for ClDriver {
     }
 
     fn queue(&self) -> Result<Box<dyn Queue>> {
-        let raw = open_queue(&self.context, self.device, ffi::CL_QUEUE_PROFILING_ENABLE)?;
-        Ok(Box::new(ClQueue { raw, context: self.context.clone(), device: self.device }))
+        let raw = open_queue(&self.context, self.device, 0)?;
+        let clock = open_queue(&self.context, self.device, ffi::CL_QUEUE_PROFILING_ENABLE)?;
+        let buffer = self.buffer(ffi::CL_MEM_READ_WRITE, 4)?;
+        let buffer = buffer.ok_or(ffi::CL_OUT_OF_RESOURCES).map_err(failed("open a stream"))?;
+        Ok(Box::new(ClQueue {
+            raw,
+            clock: (clock, buffer),
+            context: self.context.clone(),
+            device: self.device,
+        }))
     }
 }

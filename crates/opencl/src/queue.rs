@@ -18,6 +18,9 @@ use crate::status::{check, failed};
 
 pub(crate) struct ClQueue {
     pub(crate) raw: CommandQueue,
+    /// A queue that keeps time does so for all its work, which slows each launch. So this second one
+    /// times events, by filling the buffer: NVIDIA's driver would not time a bare marker.
+    pub(crate) clock: (CommandQueue, Mem),
     pub(crate) context: Arc<Context>,
     pub(crate) device: ClDevice,
 }
@@ -133,27 +136,17 @@ impl Queue for ClQueue {
         Ok(())
     }
 
-    fn record(&self, _: bool) -> Result<Box<dyn BackendEvent>> {
+    fn record(&self, timed: bool) -> Result<Box<dyn BackendEvent>> {
         // SAFETY: the queue is alive, and the call makes an event.
-        let queued = unsafe {
-            Event::create(ffi::clReleaseEvent, |status| {
-                let mut raw = null_mut();
-                *status = ffi::clEnqueueMarkerWithWaitList(self.raw.as_ptr(), 0, null(), &mut raw);
-                raw
-            })
-        };
-        let event = ClEvent(queued.map_err(failed("record an event"))?);
-        // SAFETY: the queue is alive. Without a flush, another queue could wait for it forever.
-        check("record an event", unsafe { ffi::clFlush(self.raw.as_ptr()) })?;
-        Ok(Box::new(event))
+        let done = event_of(&self.raw, |queue, event| unsafe {
+            ffi::clEnqueueMarkerWithWaitList(queue, 0, null(), event)
+        })?;
+        let time = timed.then(|| self.read_clock(&done)).transpose()?;
+        Ok(Box::new(ClEvent { done, time }))
     }
 
     fn wait_for(&self, event: &dyn BackendEvent) -> Result<()> {
-        let event: &ClEvent = event.get();
-        // SAFETY: the queue and the event are alive.
-        check("order two streams", unsafe {
-            ffi::clEnqueueBarrierWithWaitList(self.raw.as_ptr(), 1, &event.0.as_ptr(), null_mut())
-        })
+        self.follow(&event.get::<ClEvent>().done)
     }
 
     fn finish(&self) -> Result<()> {
@@ -162,7 +155,53 @@ impl Queue for ClQueue {
     }
 }
 
-struct ClEvent(Event);
+impl ClQueue {
+    fn follow(&self, event: &Event) -> Result<()> {
+        // SAFETY: the queue and the event are alive.
+        check("order two streams", unsafe {
+            ffi::clEnqueueBarrierWithWaitList(self.raw.as_ptr(), 1, &event.as_ptr(), null_mut())
+        })
+    }
+
+    /// A timed event between `done` and the queue's later work.
+    fn read_clock(&self, done: &Event) -> Result<Event> {
+        let ((clock, buffer), zero) = (&self.clock, 0_u32);
+        // SAFETY: all objects are alive, the buffer has 4 bytes, and the driver copies the pattern.
+        let time = event_of(clock, |queue, event| unsafe {
+            let (buffer, pattern) = (buffer.as_ptr(), (&raw const zero).cast());
+            ffi::clEnqueueFillBuffer(queue, buffer, pattern, 4, 0, 4, 1, &done.as_ptr(), event)
+        })?;
+        self.follow(&time).map(|()| time)
+    }
+}
+
+/// Starts the command that `enqueue` queues.
+fn event_of(
+    queue: &CommandQueue,
+    enqueue: impl FnOnce(ffi::cl_command_queue, &mut ffi::cl_event) -> i32,
+) -> Result<Event> {
+    // SAFETY: a command that was queued has made an event.
+    let queued = unsafe {
+        Event::create(ffi::clReleaseEvent, |status| {
+            let mut raw = null_mut();
+            *status = enqueue(queue.as_ptr(), &mut raw);
+            raw
+        })
+    };
+    let event = queued.map_err(failed("record an event"))?;
+    // SAFETY: the queue is alive. Without a flush, another queue could wait for it forever.
+    check("record an event", unsafe { ffi::clFlush(queue.as_ptr()) }).map(|()| event)
+}
+
+fn wait(event: &Event) -> Result<()> {
+    // SAFETY: the event is alive.
+    check("finish its work", unsafe { ffi::clWaitForEvents(1, &event.as_ptr()) })
+}
+
+struct ClEvent {
+    done: Event,
+    time: Option<Event>,
+}
 
 impl BackendEvent for ClEvent {
     fn is_done(&self) -> Result<bool> {
@@ -171,7 +210,7 @@ impl BackendEvent for ClEvent {
         check("finish its work", unsafe {
             let property = ffi::CL_EVENT_COMMAND_EXECUTION_STATUS;
             ffi::clGetEventInfo(
-                self.0.as_ptr(),
+                self.done.as_ptr(),
                 property,
                 size_of_val(&status),
                 (&raw mut status).cast(),
@@ -183,30 +222,29 @@ impl BackendEvent for ClEvent {
     }
 
     fn wait(&self) -> Result<()> {
-        // SAFETY: the event is alive.
-        check("finish its work", unsafe { ffi::clWaitForEvents(1, &self.0.as_ptr()) })
+        wait(&self.done)
     }
 
     fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>> {
-        Ok(Some(Duration::from_nanos(
-            self.nanoseconds()?.saturating_sub(earlier.get::<Self>().nanoseconds()?),
-        )))
+        let Some((end, start)) = self.time.as_ref().zip(earlier.get::<Self>().time.as_ref()) else {
+            return Ok(None);
+        };
+        Ok(Some(Duration::from_nanos(nanoseconds(end)?.saturating_sub(nanoseconds(start)?))))
     }
 }
 
-impl ClEvent {
-    fn nanoseconds(&self) -> Result<u64> {
-        let (mut time, property) = (0_u64, ffi::CL_PROFILING_COMMAND_END);
-        // SAFETY: the event is alive, and this property is a 64-bit integer.
-        let status = unsafe {
-            ffi::clGetEventProfilingInfo(
-                self.0.as_ptr(),
-                property,
-                8,
-                (&raw mut time).cast(),
-                null_mut(),
-            )
-        };
-        check("time its work", status).map(|()| time)
-    }
+fn nanoseconds(event: &Event) -> Result<u64> {
+    wait(event)?;
+    let (mut time, property) = (0_u64, ffi::CL_PROFILING_COMMAND_END);
+    // SAFETY: the event is alive, and this property is a 64-bit integer.
+    let status = unsafe {
+        ffi::clGetEventProfilingInfo(
+            event.as_ptr(),
+            property,
+            8,
+            (&raw mut time).cast(),
+            null_mut(),
+        )
+    };
+    check("time its work", status).map(|()| time)
 }

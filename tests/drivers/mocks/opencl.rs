@@ -50,6 +50,9 @@ calls! {
     clEnqueueReadBufferRect() {}
     clEnqueueUnmapMemObject() {}
     clEnqueueMarkerWithWaitList(_: Pointer, _: u32, _: Pointer, to: &mut Pointer) { *to = object(0) }
+    clEnqueueFillBuffer(
+        _: Pointer, _: Pointer, _: Pointer, _: usize, _: usize, _: usize, _: u32, _: Pointer, to: &mut Pointer
+    ) { *to = object(0) }
     clEnqueueBarrierWithWaitList() {}
     clFlush() {}
     clFinish() {}
