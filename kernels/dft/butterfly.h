@@ -41,10 +41,47 @@ DEVICE Complex turned(Complex a, const int sixteenths) {
     return sixteenths >= 8 ? make_float2(-a.x, -a.y) : sixteenths >= 4 ? times_minus_i(a) : a;
 }
 
+// Radices 7, 9, 11 and 13, from the definition. Inputs j and radix - j meet conjugate factors, and so do
+// outputs k and radix - k.
+DEVICE void odd_butterfly(Complex* v, const int radix) {
+    // Of each radix's angles below half a turn.
+    const f32 cosines[] = {
+        0.623489802f, -0.222520934f, -0.900968868f,
+        0.766044443f, 0.173648178f, -0.500000000f, -0.939692621f,
+        0.841253533f, 0.415415013f, -0.142314838f, -0.654860734f, -0.959492974f,
+        0.885456026f, 0.568064747f, 0.120536680f, -0.354604887f, -0.748510748f, -0.970941817f,
+    };
+    const f32 sines[] = {
+        0.781831482f, 0.974927912f, 0.433883739f,
+        0.642787610f, 0.984807753f, 0.866025404f, 0.342020143f,
+        0.540640817f, 0.909631995f, 0.989821442f, 0.755749574f, 0.281732557f,
+        0.464723172f, 0.822983866f, 0.992708874f, 0.935016243f, 0.663122658f, 0.239315664f,
+    };
+    const int pairs = radix / 2, row = pairs * (pairs - 1) / 2 - 4;
+    Complex first = v[0], sums[MAX_RADIX / 2], gaps[MAX_RADIX / 2];
+    UNROLL for (int j = 1; j <= pairs; j++) {
+        sums[j] = plus(v[j], v[radix - j]), gaps[j] = times_minus_i(minus(v[j], v[radix - j]));
+        v[0] = plus(v[0], sums[j]);
+    }
+    UNROLL for (int k = 1; k <= pairs; k++) {
+        Complex even = first, odd = make_float2(0.0f, 0.0f);
+        UNROLL for (int j = 1; j <= pairs; j++) {
+            const int turn = j * k % radix, angle = turn <= pairs ? turn : radix - turn;
+            even = plus_scaled(even, sums[j], turn ? cosines[row + angle] : 1.0f);
+            if (turn) odd = plus_scaled(odd, gaps[j], turn == angle ? sines[row + angle] : -sines[row + angle]);
+        }
+        v[k] = plus(even, odd), v[radix - k] = minus(even, odd);
+    }
+}
+
 // Radices 8, 15 and 16 are grids of small ones. 3 and 5 share no factor, so 15 needs no turns.
 DEVICE void butterfly(Complex* v, const int radix) {
     if (radix <= 5) {
         small_butterfly(v, radix, 1);
+        return;
+    }
+    if (radix % 2 && radix < 15) {
+        odd_butterfly(v, radix);
         return;
     }
     const int columns = radix == 15 ? 5 : 4, rows = radix / columns;

@@ -26,6 +26,33 @@ fn small_butterfly<R, S>(i: i32) {
 #endif
 }
 
+const COSINES = array(
+    0.623489802f, -0.222520934f, -0.900968868f,
+    0.766044443f, 0.173648178f, -0.500000000f, -0.939692621f,
+    0.841253533f, 0.415415013f, -0.142314838f, -0.654860734f, -0.959492974f,
+    0.885456026f, 0.568064747f, 0.120536680f, -0.354604887f, -0.748510748f, -0.970941817f,
+);
+const SINES = array(
+    0.781831482f, 0.974927912f, 0.433883739f,
+    0.642787610f, 0.984807753f, 0.866025404f, 0.342020143f,
+    0.540640817f, 0.909631995f, 0.989821442f, 0.755749574f, 0.281732557f,
+    0.464723172f, 0.822983866f, 0.992708874f, 0.935016243f, 0.663122658f, 0.239315664f,
+);
+
+fn odd_butterfly<R>() {
+    let values = v; let row = R / 2 * (R / 2 - 1) / 2 - 4;
+    UNROLL for (var j = 1; j <= R / 2; j++) { v[0] += values[j] + values[R - j]; }
+    UNROLL for (var k = 1; k <= R / 2; k++) {
+        var even = values[0]; var odd = vec2f();
+        UNROLL for (var j = 1; j <= R / 2; j++) {
+            let turn = j * k % R; let entry = row + max(min(turn, R - turn), 1);
+            even += (values[j] + values[R - j]) * select(COSINES[entry], 1, turn == 0);
+            if turn > 0 { odd += times_minus_i(values[j] - values[R - j]) * select(-SINES[entry], SINES[entry], turn <= R / 2); }
+        }
+        v[k] = even + odd; v[R - k] = even - odd;
+    }
+}
+
 fn eighth_turn(a: vec2f) -> vec2f { return 0.707106781 * (a + times_minus_i(a)); }
 
 const SIXTEENTH = vec2f(0.923879533, -0.382683432);
@@ -34,6 +61,8 @@ const THREE_SIXTEENTHS = vec2f(0.382683432, -0.923879533);
 fn butterfly_of<R>() {
 #if R <= 5
     small_butterfly<R, 1>(0);
+#elif R % 2 == 1 && R < 15
+    odd_butterfly<R>();
 #elif R == 15
     let values = v;
     UNROLL for (var i = 0; i < 15; i++) { v[i] = values[(i / 5 * 5 + i % 5 * 3) % 15]; }
@@ -59,7 +88,13 @@ fn butterfly_of<R>() {
 #define RADIX(R) case R: { butterfly_of<R>(); }
 
 fn butterfly(radix: u32) {
-    switch radix { RADIX(2) RADIX(3) RADIX(4) RADIX(5) RADIX(8) RADIX(15) RADIX(16) default: {} }
+    switch radix {
+        RADIX(2) RADIX(3) RADIX(4) RADIX(5) RADIX(8) RADIX(15) RADIX(16)
+#if PRIMES
+        RADIX(7) RADIX(9) RADIX(11) RADIX(13)
+#endif
+        default: {}
+    }
 }
 
 fn twiddle<FROM, TO>(w: vec2f, w4: vec2f) {

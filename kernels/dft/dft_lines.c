@@ -18,8 +18,16 @@
 #define TO_REAL 2
 #define FILTER 3
 
-#define TILE_POINTS 4096
+#define TILE_POINTS (4096 >> HALF_TILE)
 #define PAIRS_AT_ONCE 4
+#define PRIME_PAIRS 4
+// The first butterfly of a thread that has no line.
+#define IDLE 0x10000
+
+// A stage's word holds its radix, the distance between a butterfly's points, and where its tables start.
+#define STAGE_RADIX(stage) ((stage) & 127)
+#define STAGE_STRIDE(stage) TILE_BYTES((stage) >> 7 & 0xfff)
+#define STAGE_START(stage) ((stage) >> 19)
 
 // In place, a thread overwrites points that others have loaded. OpenCL orders that only if asked.
 #ifdef __OPENCL_VERSION__
@@ -59,6 +67,9 @@ typedef struct {
 #define POINT(name, n) (m.name + (line.number * p.name##_strides[1] + (n) * p.name##_strides[0]))
 
 DEVICE Complex complex_of(u32 x, u32 y) { return make_float2(as_float(x), as_float(y)); }
+DEVICE void twiddle_pair(Complex* low, Complex* high, uint4 roots) {
+    *low = times(*low, complex_of(roots.x, roots.y)), *high = times(*high, complex_of(roots.z, roots.w));
+}
 DEVICE Complex finished(const Params p, Complex a) { return make_float2(a.x * p.scale[0], a.y * p.scale[1]); }
 
 // Points past the source's end are 0.
@@ -101,9 +112,8 @@ DEVICE void store_points(const Params p, Memory m, Line line, Complex* v, const 
     }
 }
 
-// `stage` holds the radix, the distance between a butterfly's points, and where its tables start.
 DEVICE void run_stage(const Params p, Memory m, Line line, const int radix, u32 stage, bool first, bool last, bool falling, bool rising) {
-    u32 count = p.length / radix, stride = TILE_BYTES(stage >> 5 & 0x1fff), start = stage >> 18;
+    u32 count = p.length / radix, stride = STAGE_STRIDE(stage), start = STAGE_START(stage);
     u32 digits = first ? TILE_BYTES(p.swizzle) : 0;
     NO_UNROLL for (u32 index = line.first; index < count; index += 1 << p.threads_log) {
         u32 place = first ? index : load_constant(m.places + start + index);
@@ -130,6 +140,45 @@ DEVICE void run_stage(const Params p, Memory m, Line line, const int radix, u32 
             store_points(p, m, line, v, radix, index, count);
         } else {
             UNROLL for (int i = 0; i < radix; i++) TILE_POINT(i) = v[i];
+        }
+    }
+}
+
+// A prime over 13 is summed as in `odd_butterfly`, but by several threads a butterfly. Such a stage is
+// never the first or the last.
+DEVICE void run_prime_stage(const Params p, Memory m, Line line, u32 stage) {
+    u32 radix = STAGE_RADIX(stage), stride = STAGE_STRIDE(stage), count = radix > MAX_RADIX ? p.length / radix : 0;
+    u32 threads = radix / (2 * PRIME_PAIRS) + 1, at_once = (1 << p.threads_log) / threads;
+    NO_UNROLL for (u32 first = 0; first < count; first += at_once) {
+        u32 own = line.first / at_once, index = first + line.first - own * at_once, byte = 0, swizzle = 0;
+        bool works = own < threads && index < count;
+        const GLOBAL uint4* twiddles = m.turns;
+        Complex even[PRIME_PAIRS], odd[PRIME_PAIRS];
+#define PRIME_POINT(i) TILE_AT((byte + (i) * stride) ^ swizzle)
+        if (works) {
+            u32 place = load_constant(m.places + STAGE_START(stage) + index);
+            uint4 tables = load_constant(m.turns + STAGE_START(stage) + index);
+            const GLOBAL uint4* matrix = m.turns + tables.y + PRIME_PAIRS / 2 * own;
+            byte = PLACE_BYTE(place), swizzle = SWIZZLE(place >> 16), twiddles += tables.x;
+            UNROLL for (int i = 0; i < PRIME_PAIRS; i++) even[i] = PRIME_POINT(0), odd[i] = make_float2(0.0f, 0.0f);
+            _Pragma("unroll 2") for (u32 j = 1; 2 * j < radix; j++, matrix += PRIME_PAIRS / 2 * threads) {
+                Complex low = PRIME_POINT(j), high = PRIME_POINT(radix - j);
+                if (MODE == TO_REAL) twiddle_pair(&low, &high, load_constant(twiddles + j));
+                UNROLL for (int i = 0; i < PRIME_PAIRS; i++) {
+                    uint4 roots = load_constant(matrix + i / 2);
+                    even[i] = plus_scaled(even[i], plus(low, high), as_float(i % 2 ? roots.z : roots.x));
+                    odd[i] = plus_scaled(odd[i], minus(low, high), as_float(i % 2 ? roots.w : roots.y));
+                }
+            }
+        }
+        group_barrier();
+        UNROLL for (int i = 0; i < PRIME_PAIRS; i++) {
+            u32 k = PRIME_PAIRS * own + i;
+            if (!works || 2 * k > radix) continue;
+            Complex low = minus(even[i], times_minus_i(odd[i])), high = plus(even[i], times_minus_i(odd[i]));
+            if (MODE != TO_REAL) twiddle_pair(&low, &high, load_constant(twiddles + k));
+            PRIME_POINT(k) = low;
+            if (k > 0) PRIME_POINT(radix - k) = high;
         }
     }
 }
@@ -162,7 +211,7 @@ DEVICE void load_half_spectrum(const Params p, Memory m, Line line) {
     }
 }
 
-RESIDENT_KERNEL(dft_lines, 4) {
+RESIDENT_KERNEL(dft_lines, 4 - PRIMES) {
     SHARED Complex tile[TILE_POINTS];
     Memory m = {
         ARRAY(const Complex, src), ARRAY(const Complex, before), ARRAY(const Complex, middle), ARRAY(const Complex, after),
@@ -176,7 +225,7 @@ RESIDENT_KERNEL(dft_lines, 4) {
     line.part = p.parts_across ? across : GROUP_Y;
     line.phase = p.done == 1 ? 0 : line.part % p.done;
     line.first_output = (line.part - line.phase) * p.length + line.phase;
-    line.first = across < p.across ? THREAD_X >> p.lanes_log & ((1 << p.threads_log) - 1) : p.length;
+    line.first = across < p.across ? THREAD_X >> p.lanes_log & ((1 << p.threads_log) - 1) : IDLE;
     line.origin = TILE_BYTES(bundle * p.length) + 8 * lane;
 
     if (MODE == TO_REAL) load_half_spectrum(p, m, line);
@@ -186,7 +235,11 @@ RESIDENT_KERNEL(dft_lines, 4) {
         u32 number = innermost - max(step, -step), stage = p.stages[number];
         bool falling = MODE == FILTER ? step <= 0 : MODE != TO_REAL, rising = MODE == FILTER ? step >= 0 : MODE == TO_REAL;
 #define RADIX(radix) case radix: run_stage(p, m, line, radix, stage, number == 0, step == 0, falling, rising); break;
-        switch (stage & 31) { RADIX(1) RADIX(2) RADIX(3) RADIX(4) RADIX(5) RADIX(8) RADIX(15) RADIX(16) }
+        switch (STAGE_RADIX(stage)) { RADIX(1) RADIX(2) RADIX(3) RADIX(4) RADIX(5) RADIX(8) RADIX(15) RADIX(16) }
+#if PRIMES
+        switch (STAGE_RADIX(stage)) { RADIX(7) RADIX(9) RADIX(11) RADIX(13) }
+        run_prime_stage(p, m, line, stage);
+#endif
     }
     if (MODE == FROM_REAL) {
         stage_barrier();

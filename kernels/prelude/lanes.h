@@ -18,6 +18,9 @@ typedef struct {
 // Makes the lanes' writes to group memory visible to each other.
 DEVICE void lanes_barrier() { asm volatile("bar.warp.sync -1;" ::: "memory"); }
 
+// A hint to run in step again after a loop that the lanes left at different times.
+DEVICE void lanes_rejoin() { lanes_barrier(); }
+
 // The value of lane `from`, modulo 32.
 DEVICE u32 lanes_get(Lanes lanes, u32 value, u32 from) {
     asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(from));
@@ -40,6 +43,7 @@ DEVICE u32 lanes_ballot(Lanes lanes, bool condition) {
 #else
 
 DEVICE void lanes_barrier() { group_barrier(); }
+DEVICE void lanes_rejoin() {}
 
 DEVICE u32 lanes_get(Lanes lanes, u32 value, u32 from) {
     lanes.exchange[lanes.id] = value;

@@ -9,38 +9,33 @@
 // Makes the lanes' writes to group memory visible to each other.
 fn lanes_barrier() { group_barrier(); }
 
-fn word_min(a: u32, b: u32) -> u32 { return min(a, b); }
-fn word_or(a: u32, b: u32) -> u32 { return a | b; }
-fn word_sum(a: u32, b: u32) -> u32 { return a + b; }
-
 #if SUBGROUPS
 
 #define FIRST_LANE (THREAD_INDEX & (SUBGROUP_SIZE - LANES))
 
 // The value of lane `lane`, modulo 32.
 fn lanes_get(value: u32, lane: u32) -> u32 { return subgroupShuffle(value, FIRST_LANE + lane % LANES); }
-fn lanes_get_two(values: vec2u, lane: u32) -> vec2u { return subgroupShuffle(values, FIRST_LANE + lane % LANES); }
+fn lanes_get_two(values: vec2u, lane: u32) -> vec2u { return vec2(lanes_get(values.x, lane), lanes_get(values.y, lane)); }
 
 // `upward` of the lane below and `downward` of the lane above, modulo 32.
 fn lanes_neighbours(upward: u32, downward: u32) -> vec2u { return vec2(lanes_get(upward, LANE - 1), lanes_get(downward, LANE + 1)); }
 
-// A bit for each lane whose condition holds.
-fn lanes_ballot(condition: bool) -> u32 { return subgroupBallot(condition)[FIRST_LANE / LANES]; }
-
-fn lanes_reduce<COMBINE>(own: u32) -> u32 {
+// The least of each half. `MIN` finds that for two words.
+//
+// Don't use `subgroupMin`. A wider subgroup holds other rows too, and NVIDIA's driver 580 makes it a
+// subroutine that is slower than this, and that in some large kernels tests the wrong predicate.
+fn lanes_halves_min<MIN>(own: u32) -> u32 {
     var value = own;
-    UNROLL for (var i = 0u; i < 5; i++) { value = COMBINE(value, subgroupShuffleXor(value, 1u << i)); }
+    UNROLL for (var i = 0u; i < 5; i++) { value = MIN(value, subgroupShuffleXor(value, 1u << i)); }
     return value;
 }
 
-fn lanes_min(value: u32) -> u32 {
-    if SUBGROUP_SIZE == LANES { return subgroupMin(value); }
-    return lanes_reduce<word_min>(value);
-}
-
-fn lanes_halves_min(value: u32) -> u32 {
-    if SUBGROUP_SIZE == LANES { return high_halves(subgroupMin(value << 16), subgroupMin(value)); }
-    return lanes_reduce<halves_min>(value);
+// Even lanes follow the first word, and odd lanes the second.
+fn lanes_halves_min_two<MIN>(own: vec2u) -> vec2u {
+    let is_odd = LANE % 2 == 1; let shares = select(own, own.yx, is_odd);
+    var value = MIN(shares.x, subgroupShuffleXor(shares.y, 1u));
+    UNROLL for (var i = 1u; i < 5; i++) { value = MIN(value, subgroupShuffleXor(value, 1u << i)); }
+    return vec2(lanes_get(value, 0), lanes_get(value, 1));
 }
 
 #else
@@ -67,24 +62,18 @@ fn lanes_neighbours(upward: u32, downward: u32) -> vec2u {
     return vec2(lanes_exchange[first + (LANE - 1) % LANES].x, lanes_exchange[first + (LANE + 1) % LANES].y);
 }
 
-fn combine_each<COMBINE>(a: vec2u, b: vec2u) -> vec2u { return vec2(COMBINE(a.x, b.x), COMBINE(a.y, b.y)); }
+fn each_min<MIN>(a: vec2u, b: vec2u) -> vec2u { return vec2(MIN(a.x, b.x), MIN(a.y, b.y)); }
 
-// Each lane combines four lanes' values, and then eight of those results.
-fn lanes_reduce_two<COMBINE>(own: vec2u) -> vec2u {
+// Each lane compares four lanes' values, and then eight of those results.
+fn lanes_halves_min_two<MIN>(own: vec2u) -> vec2u {
     var values = own;
     var at = lanes_publish(values);
-    UNROLL for (var i = 1u; i < 4; i++) { values = combine_each<COMBINE>(values, lanes_exchange[at ^ i]); }
+    UNROLL for (var i = 1u; i < 4; i++) { values = each_min<MIN>(values, lanes_exchange[at ^ i]); }
     at = lanes_publish(values);
-    UNROLL for (var i = 4u; i < LANES; i += 4) { values = combine_each<COMBINE>(values, lanes_exchange[at ^ i]); }
+    UNROLL for (var i = 4u; i < LANES; i += 4) { values = each_min<MIN>(values, lanes_exchange[at ^ i]); }
     return values;
 }
 
-fn lanes_reduce<COMBINE>(own: u32) -> u32 { return lanes_reduce_two<COMBINE>(vec2(own)).x; }
-
-fn lanes_ballot(condition: bool) -> u32 { return lanes_reduce<word_or>(u32(condition) << LANE); }
-fn lanes_min(value: u32) -> u32 { return lanes_reduce<word_min>(value); }
-fn lanes_halves_min(value: u32) -> u32 { return lanes_reduce<halves_min>(value); }
+fn lanes_halves_min<MIN>(own: u32) -> u32 { return lanes_halves_min_two<MIN>(vec2(own)).x; }
 
 #endif
-
-fn lanes_sum(value: u32) -> u32 { return lanes_reduce<word_sum>(value); }

@@ -35,7 +35,7 @@ fn halves_dot_low(halves: u32, bytes: u32, sum: u32) -> u32 {
 
 fn halves_dot_high(halves: u32, bytes: u32, sum: u32) -> u32 { return halves_dot_low(halves, bytes >> 16, sum); }
 
-fn low_halves(a: u32, b: u32) -> u32 { return (a & 0xffff) | (b << 16); }
+fn low_halves(a: u32, b: u32) -> u32 { return insertBits(a, b, 16, 16); }
 fn high_halves(a: u32, b: u32) -> u32 { return (a >> 16) | (b & 0xffff0000); }
 
 // The high halves decide which whole word is less.

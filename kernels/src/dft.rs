@@ -1,9 +1,11 @@
 //! Kernels of the Fourier transform, and of what is done with spectra.
 
-/// The complex values that a group of [`DftLines`] holds in CUDA and OpenCL: 32 KiB.
-pub const TILE_POINTS: usize = 4096;
-/// The same in WGSL: 16 KiB.
-pub const WGSL_TILE_POINTS: usize = 2048;
+/// The complex values that a group of [`DftLines`] holds with `half_tile`: 16 KiB.
+pub const HALF_TILE_POINTS: usize = 2048;
+/// The largest prime factor that [`DftLines`] takes.
+pub const MAX_PRIME: usize = 127;
+/// The pairs of outputs that a thread sums in the stage of a prime over 13.
+pub const PRIME_PAIRS: usize = 4;
 /// The most radices that the length of one tile's lines has.
 pub const MAX_STAGES: usize = 8;
 
@@ -23,12 +25,16 @@ pub enum LineMode {
 crate::spec::kernels! {
     family dft;
 
-    /// Transforms lines of any stride whose length has the factors 2, 3 and 5, in group memory.
+    /// Transforms lines of any stride in group memory. With `primes`, the length may have factors
+    /// over 5.
     DftLines = dft_lines {
         group: [256, 1],
         reads: [src, turns, places, before, middle, after],
         writes: [dst],
-        constants: [mode] in [[0], [1], [2], [3]],
+        constants: [mode, primes, half_tile] in [
+            [0, 0, 0], [1, 0, 0], [2, 0, 0], [3, 0, 0], [0, 1, 0], [1, 1, 0], [2, 1, 0],
+            [0, 0, 1], [1, 0, 1], [2, 0, 1], [3, 0, 1],
+        ],
         params: {
             length: u32, stage_count: u32, stages: [u32; MAX_STAGES], pairs_start: u32,
             lanes_log: u32, threads_log: u32, swizzle: u32,
@@ -56,6 +62,15 @@ crate::spec::kernels! {
         reads: [src],
         writes: [dst],
         params: { size: [u32; 2], real_width: u32, rows: u32, scale: f32 },
+    }
+
+    /// Turns the spectra of real rows, taken in pairs, into twice their half spectra, or half spectra
+    /// into the conjugates of the former. It takes 4 rows a thread.
+    DftUntangle = dft_untangle {
+        group: [64, 4],
+        reads: [src, roots],
+        writes: [dst],
+        params: { pairs: u32, height: u32, inverse: u32 },
     }
 
     /// Multiplies spectra, in 4 rows a thread.

@@ -5,6 +5,7 @@
 
 mod module;
 mod spec;
+mod wgsl_form;
 
 pub mod belief;
 pub mod cloud;
@@ -17,6 +18,7 @@ pub mod stereo;
 
 pub use module::Module;
 pub use spec::{Kernel, KernelSpec, Param, ParamType};
+pub use wgsl_form::WgslForm;
 
 /// Every kernel, by family.
 pub const FAMILIES: &[&[KernelSpec]] = &[

@@ -1,6 +1,6 @@
 use flate2::bufread::GzDecoder;
 
-use crate::{FAMILIES, KernelSpec};
+use crate::{FAMILIES, KernelSpec, WgslForm};
 
 /// File names and gzipped contents, sorted by name.
 static GENERATED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/generated.rs"));
@@ -81,9 +81,11 @@ impl Module {
         format!("{}.sm{architecture}.ptx", self.file_stem())
     }
 
-    /// The name of its WGSL file, for adapters with or without subgroups of at least 32 threads.
-    pub fn wgsl_name(self, subgroups: bool) -> String {
-        format!("{}{}.wgsl", self.file_stem(), if subgroups { ".subgroups" } else { "" })
+    /// The name of its WGSL file in one form.
+    pub fn wgsl_name(self, form: WgslForm) -> String {
+        let used = form.features().filter(|feature| feature.1);
+        let used: String = used.map(|(name, _)| format!(".{}", name.to_lowercase())).collect();
+        format!("{}{used}.wgsl", self.file_stem())
     }
 
     fn file_stem(self) -> String {
@@ -91,9 +93,10 @@ impl Module {
         format!("{}{values}", self.spec.name)
     }
 
-    /// Its WGSL source, unless wgpu cannot run this variant. It needs the `wgsl` feature.
-    pub fn wgsl(self, subgroups: bool) -> Option<String> {
-        generated(&self.wgsl_name(subgroups)).or_else(|| generated(&self.wgsl_name(false)))
+    /// The best form of its WGSL that needs no more than `most`, unless wgpu cannot run this variant.
+    /// It needs the `wgsl` feature.
+    pub fn wgsl(self, most: WgslForm) -> Option<(WgslForm, String)> {
+        most.and_plainer().find_map(|form| Some((form, generated(&self.wgsl_name(form))?)))
     }
 
     /// The newest PTX that a GPU of this architecture runs. It needs the `ptx` feature.

@@ -20,12 +20,13 @@ fn column_of_codes<B>(x: i32, top: i32) -> array<u32, BATCH> {
         UNROLL for (var j = 1; j <= 3; j++) {
             slope += select(1, 2, j == 2) * (top_level(pixels[5 * (row + j) + 3]) - top_level(pixels[5 * (row + j) + 1]));
         }
-        var code = u32(clamp(slope, 0, 255));
+        var code = 0u;
         UNROLL for (var i = 0; i < 24; i++) {
             // Shifts in the sign of the difference from the centre.
             code = (code << 1) | ((pixels[5 * row + i + i / 12] - pixels[5 * row + 12]) >> 31);
         }
-        codes[row] = code;
+        // Unlike in C the slope is the low byte, which is cheaper to pick out.
+        codes[row] = 256 * code + u32(clamp(slope, 0, 255));
     }
     return codes;
 }

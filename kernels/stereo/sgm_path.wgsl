@@ -9,7 +9,7 @@ struct Paths { costs: Labels, least: Pair }
 struct Codes { front: array<u32, LABELS>, back: array<u32, LABELS> }
 
 var<private> paths: Paths;
-// Raises each cost by P1, so that `least + P - P1` is never negative, or else by NO_LABEL.
+// Raises each cost so that `least + P - P1` is a normal f16, or else by NO_LABEL.
 var<private> raise: Labels;
 // The right codes that the lane's labels meet in the coming stride, the highest label's first.
 var<private> codes: array<Codes, STRIDE>;
@@ -22,7 +22,7 @@ fn label_exists(i: u32) -> bool { return LABELS * LANE + i < u32(DISPARITIES); }
 
 fn least_of(labels: Labels) -> Pair {
     var least = labels[0];
-    UNROLL for (var i = 1; i < LABELS; i++) { least = min(least, labels[i]); }
+    UNROLL for (var i = 1; i < LABELS; i++) { least = pair_min(least, labels[i]); }
     return least;
 }
 
@@ -32,7 +32,7 @@ fn paths_with(path_costs: Labels) -> Paths { return Paths(path_costs, lanes_pair
 fn path_end<B>() -> u32 { return START(B) + 4 * ((line.axis * PADDED_WIDTH + line.index) * LABEL_SPAN + LABELS * LANE); }
 
 fn start_paths<B>(resume: bool) {
-    UNROLL for (var i = 0u; i < LABELS; i++) { raise[i] = Pair(select(NO_LABEL, P1, label_exists(i))); }
+    UNROLL for (var i = 0u; i < LABELS; i++) { raise[i] = both(select(NO_LABEL, LEAST_NORMAL + P1, label_exists(i))); }
     var start = raise;
     if resume { start = to_labels(load_words<B, LABELS>(path_end<B>())); }
     paths = paths_with(start);
@@ -55,12 +55,12 @@ fn match_codes(first: u32) {
     UNROLL for (var step = 0u; step < STRIDE; step++) {
         let own = STEP(first, step).left;
         flags |= own.z;
-        penalties[step] = to_pair(own.w) - P1;
-        let slopes = vec2i(to_pair(own.z & 0xff00ff));
+        penalties[step] = to_pair(own.w) - both(P1);
+        let slopes = to_pair(own.z & 0xff00ff);
         UNROLL for (var i = 0; i < LABELS; i++) {
-            let right = Pair(codes[step].front[LABELS - 1 - i], codes[step].back[LABELS - 1 - i]);
-            let slope_costs = min(abs(vec2i(right >> Pair(24)) - slopes), vec2(7));
-            costs[step][i] = popcount((right ^ own.xy) & Pair(0xffffff)) + Pair(slope_costs);
+            let right = vec2(codes[step].front[LABELS - 1 - i], codes[step].back[LABELS - 1 - i]);
+            let census = popcount((right ^ own.xy) & vec2(0xffffff00));
+            costs[step][i] = pair_of(census.x, census.y) + capped_distance(low_bytes(right.x, right.y), slopes);
         }
     }
     leaves_image = i32(flags) < 0;
@@ -70,8 +70,10 @@ fn replace_outside_costs(first: u32) {
     if !leaves_image { return; }
     UNROLL for (var step = 0u; step < STRIDE; step++) {
         let bounds = STEP(first, step).bounds;
-        let start = LABELS * LANE - to_pair(bounds.x); let count = to_pair(bounds.y);
-        UNROLL for (var i = 0u; i < LABELS; i++) { costs[step][i] = select(to_pair(bounds.z), costs[step][i], start + i < count); }
+        UNROLL for (var i = 0u; i < LABELS; i++) {
+            let label = both(LABELS * LANE + i);
+            costs[step][i] = pair_select(to_pair(bounds.z), costs[step][i], (to_pair(bounds.x) + label) & (to_pair(bounds.y) - label));
+        }
     }
 }
 
@@ -85,8 +87,8 @@ fn additions(before: Paths, penalties_less_p1: Pair) -> Labels {
     let jump_less_p1 = before.least + penalties_less_p1;
     var added: Labels;
     UNROLL for (var i = 0; i < LABELS; i++) {
-        let changed = min(min(around[i], around[i + 2]), jump_less_p1) + P1;
-        added[i] = min(changed, around[i + 1]) - before.least;
+        let changed = pair_min(pair_min(around[i], around[i + 2]), jump_less_p1) + both(P1);
+        added[i] = pair_min(changed, around[i + 1]) - before.least;
     }
     return added;
 }
@@ -105,7 +107,7 @@ fn walk_and_replay(sums: ptr<function, array<Words, STRIDE>>, checkpoint: Words)
         sums[step] = sum_of<Words>(sums[step], to_words(added));
         if mirrored > 0 {
             let own = raised_sum(added, costs[step]); let opposite = raised_sum(replayed, costs[mirrored]);
-            let least = lanes_pairs_min(vec2(to_word(least_of(own)), to_word(least_of(opposite))));
+            let least = lanes_pairs_min(least_of(own), least_of(opposite));
             paths = Paths(own, least[0]);
             replayed = additions(Paths(opposite, least[1]), penalties[mirrored]);
         } else {

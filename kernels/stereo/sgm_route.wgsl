@@ -25,7 +25,7 @@ struct Step {
     offsets: vec4u,
     // Their left codes; their slopes, with the top bit set if `bounds` matters; their P.
     left: vec4u,
-    // The first label inside the right image, how many there are, and the others' cost.
+    // 0x8000 less the first label inside the right image, 0x8000 plus the last, and the others' cost.
     bounds: vec4u,
 }
 
@@ -87,19 +87,18 @@ fn visit(position: u32, sense: i32, outward: bool) -> Visit {
     );
 }
 
-fn inside_count(half: Visit) -> u32 { return u32(max(half.last_inside + 1 - half.first_inside, 0)); }
-
 // Plans the 32 steps from `first`. Those past the end repeat the last one.
 fn plan_steps(outward: bool, first: u32) {
     let steps = step_count(); let position = min(first + LANE, steps - 1) + select(0, steps, outward);
     let front = visit(position, 1, outward); let back = visit(2 * steps - 1 - position, -1, outward);
     let leaves_image = max(front.first_inside, back.first_inside) > 0
         || min(front.last_inside, back.last_inside) < DISPARITIES - 1;
-    let slopes = low_halves(front.code >> 24, back.code >> 24) | (u32(leaves_image) << 31);
+    let slopes = low_halves(front.code & 0xff, back.code & 0xff) | (u32(leaves_image) << 31);
     STEP(first + LANE, 0) = Step(
         vec4(front.codes_offset, back.codes_offset, front.volume_offset, back.volume_offset),
         vec4(front.code, back.code, slopes, low_halves(front.penalty, back.penalty)),
-        vec4(low_halves(u32(front.first_inside), u32(back.first_inside)), low_halves(inside_count(front), inside_count(back)),
+        vec4(0x80008000 - u32(front.first_inside + 0x10000 * back.first_inside),
+             0x80008000 + u32(front.last_inside + 0x10000 * back.last_inside),
              low_halves(front.outside_cost, back.outside_cost), 0),
     );
     lanes_barrier();

@@ -33,6 +33,7 @@ KERNEL(speckle_label) {
 
     UNROLL for (u32 i = 0; i < ROWS; i++) {
         u32 row = ROWS * THREAD_Y + i, at = TILE * row + column;
+        lanes_rejoin();
         if (row == 0) continue;
         u32 left_neighbour_does_it = joined_up[i] << 1 & joined_left[row] & joined_left[row - 1];
         if ((joined_up[i] & ~left_neighbour_does_it) >> column & 1) unite(tree, at, at - TILE);
@@ -42,7 +43,9 @@ KERNEL(speckle_label) {
     u32 root[ROWS];
     UNROLL for (u32 i = 0; i < ROWS; i++) {
         u32 row = ROWS * THREAD_Y + i, at = TILE * row + column;
+        lanes_rejoin();
         root[i] = find_root(tree, run[i]);
+        lanes_rejoin();
         bool ends_run = (joined_left[row] >> column & 2) == 0;
         if (ends_run) atomic_add(counts + root[i], at - run[i] + 1);
     }

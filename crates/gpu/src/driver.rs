@@ -65,6 +65,10 @@ pub struct Limits {
     pub max_buffer_bytes: usize,
     /// The most groups of one launch, along x and y.
     pub max_groups: [u32; 2],
+    /// The memory that a group of gpumat's kernels can count on: 16 or 32 KiB.
+    pub group_bytes: usize,
+    /// The fewest bytes that pay for a transfer and an event of their own.
+    pub transfer_bytes: usize,
     /// The most rounds of all of one thread's loops together, if the device silently ends them there.
     pub max_loop_rounds: Option<usize>,
 }

@@ -77,9 +77,17 @@ impl<'a> Slots<'a> {
 }
 
 impl Slot<'_> {
-    pub(crate) fn bytes(&mut self) -> &mut [u8] {
-        let start = std::ptr::with_exposed_provenance_mut(self.slots.start + self.offset);
+    fn start(&self) -> *mut u8 {
+        std::ptr::with_exposed_provenance_mut(self.slots.start + self.offset)
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
         // SAFETY: slots are disjoint parts of an initialised block that is exclusively borrowed.
-        unsafe { slice::from_raw_parts_mut(start, self.slots.slot_bytes) }
+        unsafe { slice::from_raw_parts(self.start(), self.slots.slot_bytes) }
+    }
+
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: likewise.
+        unsafe { slice::from_raw_parts_mut(self.start(), self.slots.slot_bytes) }
     }
 }

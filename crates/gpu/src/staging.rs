@@ -12,11 +12,13 @@ use crate::launch::Binding;
 use crate::pool::Block;
 use crate::stream::GpuStream;
 
-// An upload gains from few, large copies, and a download from starting on its first piece early.
-const UPLOAD_PIECE_BYTES: usize = 1 << 20;
-const DOWNLOAD_PIECE_BYTES: usize = 512 << 10;
-/// More threads only contend for the driver.
-const MAX_THREADS: usize = 6;
+/// The least and the most bytes in a piece of an upload, which one thread fills.
+const UPLOAD_PIECE_BYTES: (usize, usize) = (512 << 10, 1 << 20);
+/// Threads empty a download's pieces in parts of this size.
+const DOWNLOAD_PART_BYTES: usize = 256 << 10;
+// More threads only contend for the driver.
+const UPLOAD_THREADS: usize = 6;
+const DOWNLOAD_THREADS: usize = 8;
 
 /// The bytes of a block and how many of them may be in flight, for small and for large transfers.
 const CLASSES: [(usize, usize); 2] = [(64 << 10, 64), (8 << 20, 4)];
@@ -50,18 +52,24 @@ fn pieces(
     if [host_pitch, device_pitch] == [row_bytes; 2] {
         (row_bytes, height) = (host.span_bytes(), 1);
     }
-    let rows = (piece_bytes / row_bytes).max(1);
-    (0..height).step_by(rows).flat_map(move |y| {
-        (0..row_bytes).step_by(piece_bytes).map(move |x| Piece {
-            host_offset: y * host_pitch + x,
-            device_offset: y * device_pitch + x,
-            row_bytes: piece_bytes.min(row_bytes - x),
-            rows: rows.min(height - y),
-        })
-    })
+    let whole = Piece { host_offset: 0, device_offset: 0, row_bytes, rows: height };
+    whole.split([host_pitch, device_pitch], piece_bytes)
 }
 
 impl Piece {
+    /// Its parts in the order of their addresses, given the host's pitch and the device's.
+    fn split(self, pitches: [usize; 2], bytes: usize) -> impl Iterator<Item = Self> {
+        let rows = (bytes / self.row_bytes).max(1);
+        (0..self.rows).step_by(rows).flat_map(move |y| {
+            (0..self.row_bytes).step_by(bytes).map(move |x| Self {
+                host_offset: self.host_offset + y * pitches[0] + x,
+                device_offset: self.device_offset + y * pitches[1] + x,
+                row_bytes: bytes.min(self.row_bytes - x),
+                rows: rows.min(self.rows - y),
+            })
+        })
+    }
+
     fn ends<'a>(
         &self,
         block: &'a Block,
@@ -89,19 +97,6 @@ impl Piece {
 
     fn host_span(&self, pitch: usize) -> usize {
         (self.rows - 1) * pitch + self.row_bytes
-    }
-
-    /// Its staged rows, each with its offset from the piece's first byte on the host.
-    fn staged_rows<'a>(
-        &self,
-        slot: &'a mut Slot<'_>,
-        pitch: usize,
-    ) -> impl Iterator<Item = (usize, &'a mut [u8])> {
-        slot.bytes()
-            .chunks_mut(self.row_bytes)
-            .take(self.rows)
-            .enumerate()
-            .map(move |(y, row)| (y * pitch, row))
     }
 }
 
@@ -143,12 +138,15 @@ impl GpuStream {
     }
 
     pub(crate) fn staged_upload(&self, src: HostView<'_, Dyn>, dst: Binding<'_>) -> Result<()> {
-        self.in_blocks(src.layout(), dst.pitch, UPLOAD_PIECE_BYTES, |block, slots, run| {
+        let (least, most) = UPLOAD_PIECE_BYTES;
+        let piece_bytes = self.device.limits.transfer_bytes.clamp(least, most);
+        self.in_blocks(src.layout(), dst.pitch, piece_bytes, |block, slots, run| {
             self.submit(&[block.bind()], &[dst], |queue| {
-                share_out(slots.into_iter().zip(run), |(mut slot, piece)| {
+                share_out(slots.into_iter().zip(run), UPLOAD_THREADS, |(mut slot, piece)| {
                     let from = &src.bytes()[piece.host_offset..];
-                    for (start, row) in piece.staged_rows(&mut slot, src.pitch()) {
-                        row.copy_from_slice(&from[start..][..row.len()]);
+                    let rows = slot.bytes_mut().chunks_mut(piece.row_bytes).take(piece.rows);
+                    for (y, row) in rows.enumerate() {
+                        row.copy_from_slice(&from[y * src.pitch()..][..row.len()]);
                     }
                     let (staged, target) = piece.ends(block, &slot, dst);
                     queue.start_upload(staged, target)
@@ -165,27 +163,37 @@ impl GpuStream {
     ) -> Result<()> {
         let (layout, pitch) = (*dst.layout(), dst.pitch());
         let (mut rest, mut passed) = (dst.into_bytes(), 0);
-        self.in_blocks(&layout, src.pitch, DOWNLOAD_PIECE_BYTES, |block, slots, run| {
-            let targets = run.iter().map(|piece| {
-                let end = piece.host_offset + piece.host_span(pitch);
-                let (own, after) = std::mem::take(&mut rest).split_at_mut(end - passed);
-                let target = &mut own[piece.host_offset - passed..];
-                (rest, passed) = (after, end);
-                (piece, target)
-            });
+        let mut target_of = |part: Piece| {
+            let end = part.host_offset + part.host_span(pitch);
+            let (own, after) = std::mem::take(&mut rest).split_at_mut(end - passed);
+            let target = &mut own[part.host_offset - passed..];
+            (rest, passed) = (after, end);
+            target
+        };
+        let piece_bytes = self.device.limits.transfer_bytes;
+        self.in_blocks(&layout, src.pitch, piece_bytes, |block, slots, run| {
             self.submit(&[src], &[block.bind()], |queue| {
-                let mut arrivals = Vec::new();
-                for (slot, (piece, to)) in slots.into_iter().zip(targets) {
-                    let (staged, source) = piece.ends(block, &slot, src);
+                let start = |(slot, piece): (&Slot<'_>, &Piece)| {
+                    let (staged, source) = piece.ends(block, slot, src);
                     queue.start_download(source, staged)?;
-                    arrivals.push((queue.record(false)?, slot, piece, to));
+                    queue.record(false)
+                };
+                let events = slots.iter().zip(run).map(start).collect::<Result<Vec<_>>>()?;
+                let mut parts = Vec::new();
+                for ((slot, piece), event) in slots.iter().zip(run).zip(&events) {
+                    let mut staged = 0..0;
+                    for part in piece.split([pitch, src.pitch], DOWNLOAD_PART_BYTES) {
+                        staged = staged.end..staged.end + part.rows * part.row_bytes;
+                        parts.push((event, slot, staged.clone(), part.row_bytes, target_of(part)));
+                    }
                 }
                 // Earlier work may take long, and only the calling thread should wait for that.
-                arrivals[0].0.wait()?;
-                share_out(arrivals.into_iter(), |(event, mut slot, piece, to)| {
+                events[0].wait()?;
+                share_out(parts.into_iter(), DOWNLOAD_THREADS, |part| {
+                    let (event, slot, staged, row_bytes, to) = part;
                     event.wait()?;
-                    for (start, row) in piece.staged_rows(&mut slot, pitch) {
-                        to[start..][..row.len()].copy_from_slice(row);
+                    for (y, row) in slot.bytes()[staged].chunks(row_bytes).enumerate() {
+                        to[y * pitch..][..row.len()].copy_from_slice(row);
                     }
                     Ok(())
                 })
@@ -201,6 +209,7 @@ impl GpuStream {
 /// woken, takes about as long as copying a piece.
 fn share_out<T>(
     pieces: impl ExactSizeIterator<Item = T> + Send,
+    most_threads: usize,
     work: impl Fn(T) -> Result<()> + Sync,
 ) -> Result<()> {
     let (count, pieces, outcome) = (pieces.len(), Mutex::new(pieces), Mutex::new(Ok(())));
@@ -213,7 +222,7 @@ fn share_out<T>(
         take_part();
     } else {
         rayon::in_place_scope(|scope| {
-            let threads = count.min(MAX_THREADS).min(rayon::current_num_threads());
+            let threads = count.min(most_threads).min(rayon::current_num_threads());
             (1..threads).for_each(|_| scope.spawn(|_| take_part()));
             take_part();
         });

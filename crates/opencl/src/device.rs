@@ -100,6 +100,8 @@ impl Driver for ClDriver {
         Limits {
             max_buffer_bytes: bytes.try_into().unwrap_or(usize::MAX),
             max_groups: [1 << 20, 65_535],
+            group_bytes: 32 << 10,
+            transfer_bytes: 1 << 20,
             max_loop_rounds: None,
         }
     }

@@ -1,12 +1,16 @@
 //! An open wgpu device, whose failures are errors. wgpu's own default is to panic.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gpumat_core::{BackendKind, Error, Result};
 use gpumat_gpu::driver::Limits;
+use gpumat_kernels::WgslForm;
+use wgpu::ErrorFilter;
 use wgpu::wgt::PollType;
-use wgpu::{ErrorFilter, Features};
+
+use crate::features;
 
 /// The number of a submission. They rise, and 0 comes before all.
 pub(crate) type Submission = u64;
@@ -15,8 +19,12 @@ pub(crate) struct Context {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) limits: Limits,
-    /// Whether kernels can count on subgroups of at least 32 threads.
-    pub(crate) has_wide_subgroups: bool,
+    /// The fullest form of kernel to try.
+    pub(crate) form: WgslForm,
+    /// How long a wait keeps asking before it sleeps.
+    spin: Duration,
+    /// The last submission that was seen to be done.
+    known_done: AtomicU64,
     /// The first failure that no call was waiting for. Work was lost, so nothing later can be trusted.
     failure: Arc<OnceLock<String>>,
 }
@@ -29,27 +37,11 @@ pub(crate) fn failed<E: ToString>(action: &'static str) -> impl Fn(E) -> Error {
     }
 }
 
-fn limits_of(adapter: &wgpu::Adapter) -> Limits {
-    // Kernels hold addresses in 32 bits, and may step somewhat past a buffer's end.
-    const ADDRESSABLE_BYTES: u64 = 1 << 31;
-    let limits = adapter.limits();
-    let is_lavapipe = adapter.get_info().driver == "llvmpipe";
-    let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-    Limits {
-        max_buffer_bytes: bytes.min(ADDRESSABLE_BYTES) as usize,
-        max_groups: [limits.max_compute_workgroups_per_dimension; 2],
-        max_loop_rounds: is_lavapipe.then_some(65_535),
-    }
-}
-
 impl Context {
     pub(crate) fn open(adapter: &wgpu::Adapter) -> Result<Self> {
-        let optional = Features::SUBGROUP | Features::TIMESTAMP_QUERY;
-        let required_features = adapter.features() & optional | Features::MAPPABLE_PRIMARY_BUFFERS;
-        let has_wide_subgroups = required_features.contains(Features::SUBGROUP)
-            && adapter.get_info().subgroup_min_size >= 32;
+        let form = features::form(adapter);
         let descriptor = wgpu::DeviceDescriptor {
-            required_features,
+            required_features: features::wanted(adapter),
             required_limits: adapter.limits(),
             ..Default::default()
         };
@@ -63,12 +55,20 @@ impl Context {
         device.set_device_lost_callback(move |_, message| {
             on_loss.get_or_init(|| format!("the device was lost: {message}"));
         });
-        Ok(Self { device, queue, limits: limits_of(adapter), has_wide_subgroups, failure })
+        let (limits, known_done) = (features::limits(adapter, form), AtomicU64::new(0));
+        // Waking takes long beside a frame's work, but a software adapter needs the core.
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let spin = Duration::from_millis(if is_software { 0 } else { 4 });
+        Ok(Self { device, queue, limits, form, spin, known_done, failure })
     }
 
     #[inline]
     pub(crate) fn check(&self, action: &'static str) -> Result<()> {
         self.failure.get().map_or(Ok(()), |message| Err(failed(action)(message)))
+    }
+
+    pub(crate) fn known_done(&self) -> Submission {
+        self.known_done.load(Ordering::Acquire)
     }
 
     /// Reports a failure that has lost work, as every later call then does.
@@ -106,16 +106,35 @@ impl Context {
         polled.transpose().map(drop).map_err(failed(ACTION))
     }
 
+    /// Blocks until a submission is done.
+    pub(crate) fn wait(&self, submission: Submission) -> Result<()> {
+        let start = Instant::now();
+        while start.elapsed() < self.spin {
+            if self.is_done(submission)? {
+                return Ok(());
+            }
+            std::thread::yield_now();
+        }
+        self.poll(submission, None).map(drop)
+    }
+
+    pub(crate) fn is_done(&self, submission: Submission) -> Result<bool> {
+        self.poll(submission, Some(Duration::ZERO))
+    }
+
     /// Whether a submission is done within `timeout`. With none, it blocks until then.
-    pub(crate) fn wait(&self, submission: Submission, timeout: Option<Duration>) -> Result<bool> {
+    fn poll(&self, submission: Submission, timeout: Option<Duration>) -> Result<bool> {
         const ACTION: &str = "finish its work";
-        let Some(device) = self.device.as_core().filter(|_| submission > 0) else {
+        let Some(device) = self.device.as_core().filter(|_| submission > self.known_done()) else {
             return self.check(ACTION).map(|()| true);
         };
         let polled = device.poll(PollType::Wait { submission_index: Some(submission), timeout });
         self.check(ACTION)?;
         match polled {
-            Ok(_) => Ok(true),
+            Ok(_) => {
+                self.known_done.fetch_max(submission, Ordering::AcqRel);
+                Ok(true)
+            }
             Err(error) if matches!(error.to_poll_error(), Some(wgpu::PollError::Timeout)) => {
                 Ok(false)
             }

@@ -12,6 +12,7 @@ use crate::host_memory::HostBuffer;
 use crate::interop;
 use crate::pipeline::WgpuKernel;
 use crate::queue::WgpuQueue;
+use crate::timestamp::Timestamp;
 
 pub(crate) struct WgpuDriver(pub(crate) Arc<Shared>);
 
@@ -21,6 +22,7 @@ pub(crate) struct Shared {
     /// Its lock orders all work. Nothing waits for the device while holding it.
     pub(crate) batch: Mutex<Batch>,
     pub(crate) row_copier: OnceLock<WgpuKernel>,
+    pub(crate) spare_timestamps: Mutex<Vec<Timestamp>>,
     block_layout: wgpu::BindGroupLayout,
 }
 
@@ -29,7 +31,13 @@ impl WgpuDriver {
         let context = Context::open(adapter)?;
         let block_layout = block_layout(&context);
         let batch = Mutex::new(Batch::new(&context, &block_layout)?);
-        Ok(Self(Arc::new(Shared { context, batch, row_copier: OnceLock::new(), block_layout })))
+        Ok(Self(Arc::new(Shared {
+            context,
+            batch,
+            row_copier: OnceLock::new(),
+            spare_timestamps: Mutex::default(),
+            block_layout,
+        })))
     }
 }
 

@@ -48,6 +48,13 @@ impl HostBuffer {
         let mapping = mapping.ok_or_else(|| failed(ACTION)("it has no coherent mapping"))?;
         Ok(Some(Self { buffer: WgpuBuffer::new(raw), start: mapping.ptr }))
     }
+
+    /// Makes the device's writes so far visible to the host.
+    pub(crate) fn publish(&self, commands: &mut wgpu::CommandEncoder) {
+        let (buffer, state) = (&self.buffer.raw, wgpu::BufferUses::MAP_READ);
+        let to_host = std::iter::once(wgpu::BufferTransition { buffer, state });
+        commands.transition_resources(to_host, std::iter::empty());
+    }
 }
 
 /// `None` if the device is of another API.

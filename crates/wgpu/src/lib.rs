@@ -7,11 +7,14 @@ mod batch;
 mod buffer;
 mod context;
 mod device;
+mod features;
 mod host_memory;
 mod interop;
 mod pipeline;
 mod platform;
 mod queue;
+#[cfg(feature = "test-forms")]
+mod test_forms;
 mod timestamp;
 mod transfer;
 

@@ -4,19 +4,20 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use gpumat_core::{Error, Result};
-use gpumat_kernels::{KernelSpec, Module};
+use gpumat_kernels::{KernelSpec, Module, WgslForm};
 use parking_lot::Mutex;
 use wgpu::{BindGroup, BindGroupLayout, ComputePipeline};
 
 use crate::buffer::WgpuBuffer;
 use crate::context::{Context, failed};
+use crate::features::LEAST_SUBGROUP;
 
 const MAX_BIND_GROUPS: usize = 256;
 const READ_ONLY: &str = "<storage,read>";
+const WRITABLE: &str = "<storage,read_write>";
 
 pub(crate) struct WgpuKernel {
-    spec: &'static KernelSpec,
-    source: String,
+    module: Module,
     block_layout: BindGroupLayout,
     /// Knowing which buffers are only read lets a driver use its faster loads.
     separate: Pipeline,
@@ -33,20 +34,8 @@ struct Pipeline {
 
 impl WgpuKernel {
     pub(crate) fn load(context: &Context, block: &BindGroupLayout, module: Module) -> Result<Self> {
-        let spec = module.spec();
-        let source = module.wgsl(context.has_wide_subgroups).ok_or_else(|| Error::Unsupported {
-            operation: spec.name,
-            device: format!("the wgpu device {}", context.device.adapter_info().name),
-            reason: "has no f64 arithmetic".into(),
-        })?;
-        let separate = Pipeline::compile(context, block, &source)?;
-        Ok(Self {
-            spec,
-            source,
-            block_layout: block.clone(),
-            separate,
-            overlapping: OnceLock::new(),
-        })
+        let separate = Pipeline::load(context, block, module, context.form, READ_ONLY)?;
+        Ok(Self { module, block_layout: block.clone(), separate, overlapping: OnceLock::new() })
     }
 
     /// What a launch on these buffers must set.
@@ -55,15 +44,16 @@ impl WgpuKernel {
         context: &Context,
         buffers: &[&WgpuBuffer],
     ) -> Result<(ComputePipeline, BindGroup)> {
-        let (reads, writes) = buffers.split_at(self.spec.reads.len());
+        let (reads, writes) = buffers.split_at(self.module.spec().reads.len());
         // A buffer that the user wraps twice has two ids.
         let overlaps = reads.iter().any(|read| writes.iter().any(|write| write.raw == read.raw));
         let pipeline = match (overlaps, self.overlapping.get()) {
             (false, _) => &self.separate,
             (true, Some(pipeline)) => pipeline,
             (true, None) => {
-                let source = self.source.replace(READ_ONLY, "<storage,read_write>");
-                let pipeline = Pipeline::compile(context, &self.block_layout, &source)?;
+                let Self { module, block_layout, .. } = self;
+                let pipeline =
+                    Pipeline::load(context, block_layout, *module, context.form, WRITABLE)?;
                 self.overlapping.get_or_init(|| pipeline)
             }
         };
@@ -76,6 +66,30 @@ fn buffer_of(binding: u32) -> usize {
 }
 
 impl Pipeline {
+    /// `access` is how it binds the buffers that it only reads.
+    fn load(
+        context: &Context,
+        block_layout: &BindGroupLayout,
+        module: Module,
+        most: WgslForm,
+        access: &str,
+    ) -> Result<Self> {
+        let (form, source) = module.wgsl(most).ok_or_else(|| Error::Unsupported {
+            operation: module.spec().name,
+            device: format!("the wgpu device {}", context.device.adapter_info().name),
+            reason: "has no f64 arithmetic".into(),
+        })?;
+        #[cfg(feature = "test-forms")]
+        let source = crate::test_forms::emulate_subgroups(source);
+        let pipeline = Self::compile(context, block_layout, &source.replace(READ_ONLY, access))?;
+        let is_narrow = pipeline.raw.get_subgroup_size().is_some_and(|size| size < LEAST_SUBGROUP);
+        if form.subgroups && is_narrow {
+            let narrow = WgslForm { subgroups: false, ..most };
+            return Self::load(context, block_layout, module, narrow, access);
+        }
+        Ok(pipeline)
+    }
+
     fn compile(context: &Context, block_layout: &BindGroupLayout, source: &str) -> Result<Self> {
         let declared = |line: &str| {
             let (number, rest) = line.strip_prefix("@group(1) @binding(")?.split_once(')')?;

@@ -54,7 +54,7 @@ impl Queue for WgpuQueue {
     }
 
     fn finish(&self) -> Result<()> {
-        self.0.context.wait(self.0.flush()?, None).map(drop)
+        self.0.context.wait(self.0.flush()?)
     }
 }
 
@@ -64,20 +64,34 @@ struct WgpuEvent {
     shared: Arc<Shared>,
 }
 
+impl WgpuEvent {
+    fn ticks(&self) -> Result<Option<u64>> {
+        self.time.as_ref().map(|it| it.ticks(&self.shared.context, self.submission)).transpose()
+    }
+}
+
+impl Drop for WgpuEvent {
+    fn drop(&mut self) {
+        if let Some(time) = self.time.take() {
+            time.recycle(&self.shared);
+        }
+    }
+}
+
 impl BackendEvent for WgpuEvent {
     fn is_done(&self) -> Result<bool> {
-        self.shared.context.wait(self.submission, Some(Duration::ZERO))
+        self.shared.context.is_done(self.submission)
     }
 
     fn wait(&self) -> Result<()> {
-        self.shared.context.wait(self.submission, None).map(drop)
+        self.shared.context.wait(self.submission)
     }
 
     fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>> {
-        let Some((end, start)) = self.time.as_ref().zip(earlier.get::<Self>().time.as_ref()) else {
+        let Some((end, start)) = self.ticks()?.zip(earlier.get::<Self>().ticks()?) else {
             return Ok(None);
         };
-        let ticks = end.ticks()?.saturating_sub(start.ticks()?);
+        let ticks = end.saturating_sub(start);
         let nanoseconds =
             ticks as f64 * f64::from(self.shared.context.queue.get_timestamp_period());
         Ok(Some(Duration::from_nanos(nanoseconds as u64)))

@@ -6,7 +6,6 @@ use gpumat_core::Result;
 use gpumat_gpu::driver::{DeviceRows, PinnedRows};
 use gpumat_kernels::matrix::CopyRows;
 use gpumat_kernels::{Kernel, Module};
-use wgpu::{BufferTransition, BufferUses};
 
 use crate::batch::Batch;
 use crate::buffer::WgpuBuffer;
@@ -29,6 +28,7 @@ pub(crate) enum Direction {
 }
 
 impl Shared {
+    /// The layer above records an event after each transfer, which submits it.
     pub(crate) fn start_transfer(
         &self,
         direction: Direction,
@@ -51,19 +51,16 @@ impl Shared {
         if let Some(kernel) = kernel {
             self.copy_rows(&mut batch, kernel, [src, dst], [row_bytes, rows])?;
         }
-        let submitted = batch.submit(&self.context, |commands| {
+        batch.record(&self.context, |commands| {
             if is_run {
                 let [from, to, bytes] = [src.offset, dst.offset, row_bytes].map(|it| it as u64);
                 commands.copy_buffer_to_buffer(&src.buffer.raw, from, &dst.buffer.raw, to, bytes);
             }
             if direction == Direction::Download {
-                // This makes the device's writes visible to the host.
-                let to_host =
-                    BufferTransition { buffer: &dst.buffer.raw, state: BufferUses::MAP_READ };
-                commands.transition_resources([to_host].into_iter(), std::iter::empty());
+                memory.get::<HostBuffer>().publish(commands);
             }
         });
-        submitted.map(drop)
+        self.context.check("start a transfer")
     }
 
     fn row_copier(&self) -> Result<&WgpuKernel> {

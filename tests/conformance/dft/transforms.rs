@@ -65,6 +65,17 @@ fn an_image_with_no_fast_side() {
     }
 }
 
+/// Factors over 5: alone, several of them, the largest, and in lines that take several launches.
+#[test]
+fn sides_with_larger_prime_factors() {
+    let stream = stream();
+    let wide = [(4032, 3), (2401, 2), (3937, 2), (2448, 5), (14 * 1001, 2), (2 * 127 * 127, 1)];
+    let tall = [(33, 1050), (5, 3024), (300, 113), (3, 17 * 19 * 23)];
+    for kind in KINDS {
+        wide.into_iter().chain(tall).for_each(|size| Case::new(kind, size, false).check(&stream));
+    }
+}
+
 /// Around what one group holds, and long enough for two and for three launches.
 #[test]
 fn long_sides() {

@@ -5,7 +5,8 @@ use gpumat_core::{Complex, Result};
 
 use super::chain::Chain;
 use super::lines::Lines;
-use super::tile::{Ends, radices, root};
+use super::stages::{is_smooth, radices, root};
+use super::tile::Ends;
 use crate::pool::GpuBuffer;
 use crate::stream::GpuStream;
 
@@ -35,7 +36,7 @@ fn cheapest_length(least: usize) -> usize {
 impl Axis {
     /// `adjacent_lines` is how many lines a group should hold, to use memory well.
     pub(super) fn new(stream: &GpuStream, length: usize, adjacent_lines: usize) -> Result<Self> {
-        if next_fast_length(length) == length {
+        if is_smooth(length) {
             let chain = Chain::new(stream, length, adjacent_lines)?;
             return Ok(Self { length, chain, bluestein: None });
         }

@@ -1,10 +1,11 @@
-//! Transforms of a fast length, in one launch or in several.
+//! Transforms of a smooth length, in one launch or in several.
 
 use gpumat_core::Result;
 use gpumat_kernels::dft::LineMode;
 
 use super::lines::{LineScratch, Lines, bands};
-use super::tile::{Ends, Pass, Tile, capacity, radices, root};
+use super::stages::{radices, root};
+use super::tile::{Ends, Pass, Tile, best_capacity, capacity};
 use crate::pool::GpuBuffer;
 use crate::stream::GpuStream;
 
@@ -13,12 +14,14 @@ fn split(length: usize, capacity: usize) -> Vec<usize> {
     let longest = capacity / 8;
     let divisors = (2..=longest).filter(|&divisor| length.is_multiple_of(divisor));
     let halves = divisors.clone().map(|first| [first, length / first]);
-    let cost =
-        |pair: &[usize; 2]| (radices(pair[0]).len() + radices(pair[1]).len(), pair[0].max(pair[1]));
+    // Radices 1 and 2 keep too few loads in flight.
+    let stages = |factor| radices(factor).into_iter().map(|radix| 1 + 2 / radix).sum::<usize>();
+    let stages = |factor| if factor == 1 { 0 } else { stages(factor) };
+    let cost = |pair: &[usize; 2]| (stages(pair[0]) + stages(pair[1]), pair[0].max(pair[1]));
     if let Some(pair) = halves.filter(|pair| pair[1] <= longest).min_by_key(cost) {
         return pair.into_iter().filter(|&factor| factor > 1).collect();
     }
-    let first = divisors.max().expect("a fast length has a small factor");
+    let first = divisors.max().expect("a smooth length has a small factor");
     [vec![first], split(length / first, capacity)].concat()
 }
 
@@ -35,7 +38,8 @@ impl Chain {
         if length * lines <= capacity(stream) {
             return Ok(Self { length, tiles: vec![Tile::new(stream, length)?], roots: None });
         }
-        let tiles = split(length, capacity(stream)).into_iter().map(|it| Tile::new(stream, it));
+        let tiles =
+            split(length, best_capacity(stream)).into_iter().map(|it| Tile::new(stream, it));
         let roots: Vec<_> = (0..length).map(|turn| root(turn, length)).collect();
         let roots = Some(stream.buffer_with(bytemuck::cast_slice(&roots))?);
         Ok(Self { length, tiles: tiles.collect::<Result<_>>()?, roots })
@@ -91,7 +95,8 @@ impl Chain {
     }
 
     /// Transforms, multiplies the conjugate by `middle`, and transforms again. If `middle` is the
-    /// conjugate of a spectrum, that gives the conjugate of a circular convolution.
+    /// conjugate of a spectrum, that gives the conjugate of a circular convolution. The length must be
+    /// fast.
     pub(super) fn filter(
         &self,
         stream: &GpuStream,

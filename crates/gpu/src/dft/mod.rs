@@ -1,6 +1,6 @@
 //! Fourier transforms. From the top: a plan is the vendor's or `own`; ours has `real` rows and an
-//! `axis` for each direction; an axis of any length runs on a `chain` of a fast length; and a chain
-//! launches one kernel for each `tile`.
+//! `axis` for each direction; an axis of any length runs on a `chain` of a smooth length; and a chain
+//! launches one kernel for each `tile`, which goes through `stages`.
 
 mod axis;
 mod chain;
@@ -8,6 +8,7 @@ mod filter;
 mod lines;
 mod own;
 mod real;
+mod stages;
 mod surface;
 mod tile;
 pub(crate) mod vendor;

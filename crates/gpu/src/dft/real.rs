@@ -1,13 +1,14 @@
 //! Transforms between real rows and their half spectra.
 
-use gpumat_core::dft::next_fast_length;
 use gpumat_core::{Result, Size};
-use gpumat_kernels::dft::LineMode;
+use gpumat_kernels::dft::{DftUntangle, LineMode};
 
 use super::axis::Axis;
-use super::lines::{Lines, bands};
-use super::surface::{Scratch, Surface};
+use super::lines::{LineScratch, Lines, bands};
+use super::stages::{is_smooth, root};
+use super::surface::{Scratch, Surface, threads};
 use super::tile::{Ends, Pass, Tile, capacity};
+use crate::pool::GpuBuffer;
 use crate::stream::GpuStream;
 
 pub(super) struct RealRows {
@@ -18,6 +19,8 @@ pub(super) struct RealRows {
 enum Method {
     /// One launch takes the values in pairs, as a complex row of half the width.
     Paired(Tile),
+    /// The same in several launches, with the roots of unity that untangle the pairs.
+    PairedInSteps(Axis, GpuBuffer),
     /// The values become complex, in scratch.
     Widened(Axis),
 }
@@ -25,10 +28,14 @@ enum Method {
 impl RealRows {
     pub(super) fn new(stream: &GpuStream, width: usize) -> Result<Self> {
         let pairs = width / 2;
-        let method = if 2 * next_fast_length(pairs) == width && pairs <= capacity(stream) {
+        let method = if 2 * pairs != width {
+            Method::Widened(Axis::new(stream, width, 1)?)
+        } else if is_smooth(pairs) && pairs <= capacity(stream) {
             Method::Paired(Tile::new(stream, pairs)?)
         } else {
-            Method::Widened(Axis::new(stream, width, 1)?)
+            let roots: Vec<_> = (0..=pairs / 2).map(|k| root(k, width)).collect();
+            let roots = stream.buffer_with(bytemuck::cast_slice(&roots))?;
+            Method::PairedInSteps(Axis::new(stream, pairs, 1)?, roots)
         };
         Ok(Self { width, method })
     }
@@ -50,6 +57,11 @@ impl RealRows {
             Method::Paired(tile) => Lines::read(stream, src, |src| {
                 let ends = Ends::of(false, scale / 2.0);
                 tile.launch(stream, Pass::whole(LineMode::FromReal, src, dst, ends))
+            }),
+            Method::PairedInSteps(axis, roots) => Lines::read(stream, src, |src| {
+                let tangled = Lines { points: self.width / 2, ..dst };
+                axis.run(stream, src, tangled, Ends::of(false, scale / 2.0))?;
+                self.untangle(stream, roots, [dst, dst], false)
             }),
             Method::Widened(axis) => bands(dst.count, self.width).try_for_each(|band| {
                 let wide = Scratch::complex(stream, Size::new(src.size.width, band.len()))?;
@@ -77,6 +89,14 @@ impl RealRows {
             Method::Paired(tile) => Lines::write(stream, dst, |dst| {
                 tile.launch(stream, Pass::whole(LineMode::ToReal, src, dst, ends))
             }),
+            Method::PairedInSteps(axis, roots) => Lines::write(stream, dst, |dst| {
+                bands(dst.count, self.width / 2).try_for_each(|band| {
+                    let tangled = LineScratch::new(stream, self.width / 2, band.len(), false)?;
+                    self.untangle(stream, roots, [src.band(band.clone()), tangled.lines()], true)?;
+                    let ends = Ends { conjugate_src: false, ..ends };
+                    axis.run(stream, tangled.lines(), dst.band(band), ends)
+                })
+            }),
             Method::Widened(axis) => bands(dst.size.height, self.width).try_for_each(|band| {
                 let wide = Scratch::complex(stream, Size::new(self.width, band.len()))?;
                 let (half, wide) = (src.band(band.clone()).surface(), wide.surface());
@@ -85,5 +105,23 @@ impl RealRows {
                 wide.copy_to(stream, dst.band(band))
             }),
         }
+    }
+
+    fn untangle(
+        &self,
+        stream: &GpuStream,
+        roots: &GpuBuffer,
+        [src, dst]: [Lines<'_>; 2],
+        inverse: bool,
+    ) -> Result<()> {
+        let kernel = DftUntangle {
+            src: src.binding,
+            roots: roots.bind(),
+            dst: dst.binding,
+            pairs: (self.width / 2) as u32,
+            height: dst.count as u32,
+            inverse: inverse.into(),
+        };
+        stream.launch(kernel, threads(Size::new(self.width / 4 + 1, dst.count)))
     }
 }

@@ -1,11 +1,11 @@
 //! Transforms short enough for group memory: their tables, and the launch of their kernel.
 
-use std::f64::consts::TAU;
+use gpumat_core::dft::next_fast_length;
+use gpumat_core::{BackendKind, Result};
+use gpumat_kernels::dft::{DftLines, HALF_TILE_POINTS, LineMode, MAX_STAGES};
 
-use gpumat_core::{BackendKind, Complex, Result};
-use gpumat_kernels::dft::{DftLines, LineMode, MAX_STAGES, TILE_POINTS, WGSL_TILE_POINTS};
-
-use super::lines::Lines;
+use super::lines::{Lines, POINT_BYTES};
+use super::stages::{Stages, threads_of_butterfly};
 use crate::launch::Binding;
 use crate::pool::GpuBuffer;
 use crate::stream::GpuStream;
@@ -18,29 +18,16 @@ pub(super) const SECTOR_POINTS: usize = 4;
 
 /// The points that a group can hold on this stream's device.
 pub(super) fn capacity(stream: &GpuStream) -> usize {
-    if stream.device.info.backend == BackendKind::Wgpu { WGSL_TILE_POINTS } else { TILE_POINTS }
+    stream.device.limits.group_bytes / POINT_BYTES
 }
 
-/// exp(−2πi·`turn`/`of`).
-pub(super) fn root(turn: usize, of: usize) -> Complex<f32> {
-    let (sin, cos) = (-TAU * (turn % of) as f64 / of as f64).sin_cos();
-    Complex::new(cos as f32, sin as f32)
-}
-
-/// The kernel's radices for a fast length, the largest first.
-pub(super) fn radices(length: usize) -> Vec<usize> {
-    let twos = length.trailing_zeros() as usize;
-    let stages = twos.div_ceil(4);
-    let mut radices: Vec<_> = (0..stages).map(|stage| 1 << ((twos + stage) / stages)).collect();
-    let mut rest = length >> twos;
-    for radix in [15, 5, 3] {
-        while rest.is_multiple_of(radix) {
-            radices.push(radix);
-            rest /= radix;
-        }
+/// The points that a group holds where its lines leave a choice. wgpu is faster with smaller groups.
+pub(super) fn best_capacity(stream: &GpuStream) -> usize {
+    if stream.device.info.backend == BackendKind::Wgpu {
+        HALF_TILE_POINTS
+    } else {
+        capacity(stream)
     }
-    radices.sort_unstable_by(|a, b| b.cmp(a));
-    radices
 }
 
 /// What happens to points on their way in and out.
@@ -89,6 +76,7 @@ impl<'a> Pass<'a> {
 pub(super) struct Tile {
     pub(super) length: usize,
     radices: Vec<usize>,
+    has_primes: bool,
     stages: [u32; MAX_STAGES],
     pairs_start: u32,
     turns: GpuBuffer,
@@ -97,34 +85,11 @@ pub(super) struct Tile {
 
 impl Tile {
     pub(super) fn new(stream: &GpuStream, length: usize) -> Result<Self> {
-        let radices = if length == 1 { vec![1] } else { radices(length) };
-        // The index's first `digits` digits are reversed, and the rest of it follows them.
-        let place = |mut index: usize, digits: usize| {
-            let leading = if digits == 0 { 0 } else { index % radices[0] };
-            let (mut span, mut place) = (length, 0);
-            for radix in &radices[..digits] {
-                span /= radix;
-                place += index % radix * span;
-                index /= radix;
-            }
-            ((place + index) as u32 | (leading as u32) << 16, index)
-        };
-        let bits = |root: Complex<f32>| [root.re.to_bits(), root.im.to_bits()];
-        let (mut turns, mut places) = (Vec::new(), Vec::new());
-        let (mut stages, mut span) = ([0; MAX_STAGES], length);
-        for (stage, &radix) in radices.iter().enumerate() {
-            stages[stage] = (radix | (span / radix) << 5 | places.len() << 18) as u32;
-            for (place, turn) in (0..length / radix).map(|index| place(index, stage)) {
-                places.push(place);
-                turns.push([bits(root(turn, span)), bits(root(4 * turn, span))]);
-            }
-            span /= radix;
-        }
-        let pair = |k: usize| [k, (length - k) % length].map(|it| place(it, radices.len()).0);
-        turns.extend((0..=length / 2).map(|k| [bits(root(k, 2 * length)), pair(k)]));
+        let Stages { radices, codes, turns, places } = Stages::new(length);
         Ok(Self {
             length,
-            stages,
+            has_primes: next_fast_length(length) != length,
+            stages: codes,
             pairs_start: places.len() as u32,
             turns: stream.buffer_with(bytemuck::cast_slice(&turns))?,
             places: stream.buffer_with(bytemuck::cast_slice(&places))?,
@@ -132,12 +97,14 @@ impl Tile {
         })
     }
 
-    /// How many of `across` lines or parts one group takes, if there are `down` rows of groups.
-    fn lines_per_group(&self, stream: &GpuStream, across: usize, down: usize) -> usize {
+    /// How many of `across` lines or parts one group takes, if it holds this many points and there are
+    /// `down` rows of groups.
+    fn lines_per_group(&self, points: usize, across: usize, down: usize) -> usize {
         // Smaller groups spread a small transform over more of the device.
         const ENOUGH_GROUPS: usize = 128;
         let spread = (across * down / ENOUGH_GROUPS).max(SECTOR_POINTS);
-        let most = (capacity(stream) / self.length).min(GROUP_THREADS).min(spread);
+        let threads = self.radices.iter().copied().map(threads_of_butterfly).fold(1, usize::max);
+        let most = (points / self.length).min(GROUP_THREADS / threads).min(spread);
         (1 << most.ilog2()).min(across.next_power_of_two())
     }
 
@@ -146,11 +113,14 @@ impl Tile {
         // Neighbouring threads take whichever are neighbours in memory: columns, or a row's parts.
         let parts_across = parts > 1 && (!src.are_adjacent() || dst.count < SECTOR_POINTS);
         let (across, down) = if parts_across { (parts, dst.count) } else { (dst.count, parts) };
-        let lines = self.lines_per_group(stream, across, down);
         let side_by_side = match parts_across {
             true => [true, done > 1],
             false => [src.are_adjacent(), dst.are_adjacent()],
         };
+        let least_lines = if side_by_side == [true; 2] { SECTOR_POINTS } else { 1 };
+        let fits_best = least_lines * self.length <= best_capacity(stream) && !self.has_primes;
+        let points = if fits_best { best_capacity(stream) } else { capacity(stream) };
+        let lines = self.lines_per_group(points, across, down);
         let lanes = match side_by_side {
             [true, true] => lines.min(32),
             [false, false] => 1,
@@ -169,6 +139,8 @@ impl Tile {
             after: ends.after.map_or(unused, |it| it.binding),
             dst: dst.binding,
             mode: mode as u32,
+            primes: self.has_primes.into(),
+            half_tile: (points == HALF_TILE_POINTS && !self.has_primes).into(),
             length: self.length as u32,
             stage_count: self.radices.len() as u32,
             stages: self.stages,

@@ -8,7 +8,7 @@ mod validate;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use gpumat_kernels::{KernelSpec, Module};
+use gpumat_kernels::{KernelSpec, Module, WgslForm};
 
 use self::link::Linker;
 use self::program::Program;
@@ -27,20 +27,20 @@ pub fn outputs(root: &Path, spec: &'static KernelSpec) -> Result<Vec<Output<'sta
     let mut includes = Includes::new(root, |line, file| format!("#line {line} kernels/{file}\n"));
     let prelude = includes.expand("prelude/common.wgsl")?;
     let own = includes.expand(&format!("{}/{}.wgsl", spec.family, spec.name))?;
-    let forms = if own.contains("SUBGROUPS") { &[false, true][..] } else { &[false] };
+    let fullest = WgslForm::with(|feature| own.contains(feature));
     let source = tokenize(&(declarations(spec) + &prelude + &own));
 
     let mut outputs = Vec::new();
     for module in Module::variants_of(spec) {
-        for &subgroups in forms {
-            let name = module.wgsl_name(subgroups);
-            let linked = link(module, subgroups, &source).with_context(|| name.clone())?;
+        for form in fullest.and_plainer() {
+            let name = module.wgsl_name(form);
+            let linked = link(module, form, &source).with_context(|| name.clone())?;
             let Some(tokens) = linked else { continue };
             let lines = tokens.split(|token| token.is("\n")).map(trim).filter(|it| !it.is_empty());
             let (input, places): (String, Vec<_>) =
                 lines.map(|line| (text_of(line) + "\n", line[0].place.to_string())).unzip();
             let compile = move |source: &str| {
-                validate::validate(source, &places, subgroups).map(|()| super::compact(source))
+                validate::validate(source, &places, form).map(|()| super::compact(source))
             };
             outputs.push(Output { name, input, compile: Box::new(compile) });
         }
@@ -49,11 +49,11 @@ pub fn outputs(root: &Path, spec: &'static KernelSpec) -> Result<Vec<Output<'sta
 }
 
 /// Gives up one view after another, the least useful first, until any adapter can bind them all.
-fn link(module: Module, subgroups: bool, source: &[Token]) -> Result<Option<Vec<Token>>> {
+fn link(module: Module, form: WgslForm, source: &[Token]) -> Result<Option<Vec<Token>>> {
     let (spec, mut given_up) = (module.spec(), Vec::new());
     loop {
         let mut constants: Vec<_> = module.constants().collect();
-        constants.push(("SUBGROUPS".into(), subgroups.into()));
+        constants.extend(form.features().map(|(name, is_on)| (name.into(), is_on.into())));
         let views = spec.buffers().flat_map(|name| VIEWS.map(|view| format!("{name}_{}", view.0)));
         let views: Vec<_> = views.collect();
         let is_bound = |view| (format!("{view}_bound"), u32::from(!given_up.contains(view)));
@@ -65,7 +65,8 @@ fn link(module: Module, subgroups: bool, source: &[Token]) -> Result<Option<Vec<
         }
         let Linker { names, output, .. } = Linker::link(&program, spec)?;
         if views.iter().filter(|view| names.contains(*view)).count() <= KernelSpec::MAX_BUFFERS {
-            return Ok(Some(output));
+            let extensions = tokenize(if form.half_floats { "enable f16;\n" } else { "" });
+            return Ok(Some([extensions, output].concat()));
         }
         let used = |buffer: &str, view: &str| names.contains(&format!("{buffer}_{view}"));
         let choices = [("pairs", "words"), ("words", "atomics"), ("pairs", "atomics")];

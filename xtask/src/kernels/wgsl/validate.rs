@@ -1,14 +1,12 @@
 use std::error::Error;
 
 use anyhow::{Result, bail, ensure};
+use gpumat_kernels::WgslForm;
 use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 use naga::{AddressSpace, Span};
 
-/// What every adapter gives a group.
-const MAX_GROUP_BYTES: u32 = 16 << 10;
-
 /// Checks a module with naga. `places` says where each of its lines was written.
-pub fn validate(source: &str, places: &[String], subgroups: bool) -> Result<()> {
+pub fn validate(source: &str, places: &[String], form: WgslForm) -> Result<()> {
     let point_at = |(span, label): (Span, &str)| {
         let line = (span.location(source).line_number as usize).saturating_sub(1);
         let place = places.get(line).map_or("", String::as_str);
@@ -23,7 +21,8 @@ pub fn validate(source: &str, places: &[String], subgroups: bool) -> Result<()> 
         }
     };
     let mut capabilities = Capabilities::empty();
-    capabilities.set(Capabilities::SUBGROUP, subgroups);
+    capabilities.set(Capabilities::SUBGROUP, form.subgroups);
+    capabilities.set(Capabilities::SHADER_FLOAT16, form.half_floats);
     let mut validator = Validator::new(ValidationFlags::all(), capabilities);
     validator
         .subgroup_stages(ShaderStages::COMPUTE)
@@ -37,6 +36,7 @@ pub fn validate(source: &str, places: &[String], subgroups: bool) -> Result<()> 
     let shared = module.global_variables.iter().filter(|it| it.1.space == AddressSpace::WorkGroup);
     let sizes = shared.map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()));
     let bytes: u32 = sizes.map(|size| size.next_multiple_of(16)).sum();
-    ensure!(bytes <= MAX_GROUP_BYTES, "{bytes} bytes of group memory are over {MAX_GROUP_BYTES}");
+    let most = form.group_bytes();
+    ensure!(bytes as usize <= most, "{bytes} bytes of group memory are over {most}");
     Ok(())
 }
