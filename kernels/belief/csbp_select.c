@@ -11,21 +11,43 @@ DEVICE u32 load_entry(const GLOBAL u8* row, Level level, u32 field, u32 x, u32 e
     return VALUE_BYTES == 2 ? *(const GLOBAL u16*)at : *(const GLOBAL u32*)at;
 }
 
-// Puts the number of each of a quad's candidates at its rank in `order`. Ties keep their order.
-DEVICE void rank_quad(LOCAL u32* order, const LOCAL u32* keys, u32 quad, u32 quads) {
-    u32 own[QUAD], others[QUAD], ranks[QUAD] = {0};
+// Puts the number of each of a quad's candidates at its rank in `order`, if that is below `length`.
+// Ties keep their order. Its rivals are the first `count` quads, or those of a shortlist.
+DEVICE void rank_quad(LOCAL u32* order, const LOCAL u32* keys, u32 length, u32 index, u32 count, const LOCAL u32* shortlist, bool is_short) {
+    u32 quad = is_short ? shortlist[index] : index, own[QUAD], others[QUAD], ranks[QUAD] = {0};
     load_local_words(own, QUAD, keys + QUAD * quad);
     UNROLL for (int i = 0; i < QUAD; i++) {
         UNROLL for (int j = 0; j < i; j++) ranks[i] += own[j] == own[i];
     }
-    for (u32 other = 0; other < quads; other++) {
+    for (u32 rival = 0; rival < count; rival++) {
+        u32 other = is_short ? shortlist[rival] : rival;
         load_local_words(others, QUAD, keys + QUAD * other);
         UNROLL for (int i = 0; i < QUAD; i++) {
             u32 bound = own[i] + (other < quad);
             UNROLL for (int j = 0; j < QUAD; j++) ranks[i] += (others[j] - bound) >> 31;
         }
     }
-    UNROLL for (int i = 0; i < QUAD; i++) order[ranks[i]] = QUAD * quad + i;
+    UNROLL for (int i = 0; i < QUAD; i++) {
+        if (ranks[i] < length) order[ranks[i]] = QUAD * quad + i;
+    }
+}
+
+// The best `length` candidates lie in the `length` quads with the best least keys. A cell lists those
+// in the second quarter of its `order`, from the least keys in the third.
+DEVICE void make_shortlists(LOCAL u32* order, const LOCAL u32* keys, u32 length, u32 cells, u32 quads) {
+    NO_UNROLL for (u32 item = THREAD_X; item < cells * quads; item += GROUP_WIDTH) {
+        u32 quad = item % quads, own[QUAD];
+        load_local_words(own, QUAD, keys + QUAD * item);
+        order[QUAD * (item - quad) + 2 * quads + quad] = min(min(own[0], own[1]), min(own[2], own[3]));
+    }
+    group_barrier();
+    NO_UNROLL for (u32 item = THREAD_X; item < cells * quads; item += GROUP_WIDTH) {
+        u32 quad = item % quads, rank = 0;
+        LOCAL u32* shortlist = order + QUAD * (item - quad) + quads;
+        for (u32 other = 0; other < quads; other++) rank += shortlist[quads + other] < shortlist[quads + quad] + (other < quad);
+        if (rank < length) shortlist[rank] = quad;
+    }
+    group_barrier();
 }
 
 KERNEL(csbp_select) {
@@ -62,9 +84,12 @@ KERNEL(csbp_select) {
     }
     group_barrier();
 #endif
-    NO_UNROLL for (u32 item = THREAD_X; item < cells * parent.quads; item += GROUP_WIDTH) {
-        u32 quad = item % parent.quads, start = QUAD * (item - quad);
-        rank_quad(order + start, keys + start, quad, parent.quads);
+    const bool is_short = COARSEST && 2 * p.length <= parent.quads;
+    const u32 ranked = is_short ? p.length : parent.quads;
+    if (is_short) make_shortlists(order, keys, p.length, cells, parent.quads);
+    NO_UNROLL for (u32 item = THREAD_X; item < cells * ranked; item += GROUP_WIDTH) {
+        u32 start = QUAD * parent.quads * (item / ranked);
+        rank_quad(order + start, keys + start, p.length, item % ranked, ranked, order + start + parent.quads, is_short);
     }
     group_barrier();
 

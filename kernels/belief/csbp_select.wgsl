@@ -33,16 +33,37 @@ fn load_entry(row: u32, level: Level, field: u32, x: u32, entry: u32) -> u32 {
 }
 
 // `start` is the cell's first quad in `keys`.
-fn rank_quad(start: u32, quad: u32, quads: u32) {
+fn rank_quad(start: u32, index: u32, count: u32, shortlist: u32, is_short: bool) {
+    var quad = index;
+    if is_short { quad = order[shortlist + index]; }
     let own = keys[start + quad];
     var ranks = vec4u();
     UNROLL for (var j = 0u; j < QUAD - 1; j++) { ranks += vec4u(own == vec4u(own[j])) & vec4u(vec4u(0, 1, 2, 3) > vec4u(j)); }
-    for (var other = 0u; other < quads; other++) {
+    for (var rival = 0u; rival < count; rival++) {
+        var other = rival;
+        if is_short { other = order[shortlist + rival]; }
         let others = keys[start + other];
         let bounds = own + u32(other < quad);
         UNROLL for (var j = 0; j < QUAD; j++) { ranks += (others[j] - bounds) >> vec4u(31); }
     }
-    UNROLL for (var i = 0u; i < QUAD; i++) { order[QUAD * start + ranks[i]] = QUAD * quad + i; }
+    UNROLL for (var i = 0u; i < QUAD; i++) {
+        if ranks[i] < p.length { order[QUAD * start + ranks[i]] = QUAD * quad + i; }
+    }
+}
+
+fn make_shortlists(count: u32, quads: u32) {
+    for (var item = THREAD_X; item < count * quads; item += GROUP_WIDTH) {
+        let quad = item % quads; let own = keys[item];
+        order[QUAD * (item - quad) + 2 * quads + quad] = min(min(own.x, own.y), min(own.z, own.w));
+    }
+    group_barrier();
+    for (var item = THREAD_X; item < count * quads; item += GROUP_WIDTH) {
+        let quad = item % quads; let shortlist = QUAD * (item - quad) + quads;
+        var rank = 0u;
+        for (var other = 0u; other < quads; other++) { rank += u32(order[shortlist + quads + other] < order[shortlist + quads + quad] + u32(other < quad)); }
+        if rank < p.length { order[shortlist + rank] = quad; }
+    }
+    group_barrier();
 }
 
 fn csbp_select() {
@@ -79,8 +100,11 @@ fn csbp_select() {
     }
     group_barrier();
 #endif
-    for (var item = THREAD_X; item < count * parent.quads; item += GROUP_WIDTH) {
-        rank_quad(item - item % parent.quads, item % parent.quads, parent.quads);
+    let is_short = COARSEST == 1 && 2 * p.length <= parent.quads; let ranked = select(parent.quads, p.length, is_short);
+    if is_short { make_shortlists(count, parent.quads); }
+    for (var item = THREAD_X; item < count * ranked; item += GROUP_WIDTH) {
+        let start = parent.quads * (item / ranked);
+        rank_quad(start, item % ranked, ranked, QUAD * start + parent.quads, is_short);
     }
     group_barrier();
 

@@ -62,6 +62,18 @@ fn long_ranges_and_lists_equal_the_oracle() {
     with_costs(steep, [255.0, 100.0, 4e6, 2_097_153.0]).check::<3>((1100, 5), 6);
 }
 
+/// A GPU first narrows the range down to as many groups of four as the list is long.
+#[test]
+fn short_lists_from_long_ranges_equal_the_oracle() {
+    for (disparities, planes, levels) in [(61, 4, 2), (130, 1, 1), (257, 3, 3)] {
+        for local_minima_first in [false, true] {
+            let counts = CsbpParams { disparities, planes, levels, ..Default::default() };
+            let params = CsbpParams { iterations: 2, local_minima_first, ..counts };
+            params.check::<1>((disparities + 21, 7), 7);
+        }
+    }
+}
+
 #[test]
 fn extreme_costs_equal_the_oracle_or_are_refused() {
     for (costs, seed) in EXTREME_COSTS.into_iter().zip(0..) {
