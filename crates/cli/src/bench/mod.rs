@@ -107,7 +107,7 @@ impl Options {
     }
 
     fn effort(&self) -> Effort {
-        match (self.once, self.quick || self.sweep) {
+        match (self.once, self.quick) {
             (true, _) => Effort::Once,
             (_, true) => Effort::Quick,
             _ => Effort::Full,

@@ -28,7 +28,7 @@ fn a_prefix_picks_cases_and_each_has_a_copy_beside_it() {
 
 #[test]
 fn a_sweep_compares_each_case_with_its_tuned_neighbour() {
-    let records = Sandbox::new().json("bench flip_both --sweep --json");
+    let records = Sandbox::new().json("bench flip_both --sweep --quick --json");
     let [tuned, whole, view] = &records.as_array().unwrap()[..] else { panic!("{records}") };
     assert_eq!([&tuned["case"], &view["size"]], ["flip_horizontal", "3761x2115 view"]);
     let copies = |record: &Value| {
