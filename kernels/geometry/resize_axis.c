@@ -9,6 +9,8 @@
 
 #if SRC_BYTES == 4
 typedef u32 Sum;
+#elif SRC_BYTES == 1
+typedef i32 Sum;
 #else
 typedef i64 Sum;
 #endif
@@ -16,12 +18,13 @@ typedef i64 Sum;
 DEVICE Sum add_tap(Sum sum, i32 weight, const GLOBAL u8* at, u32 sign) {
     if (SRC_BYTES == 8) return sum + weight * load_constant((const GLOBAL i64*)at);
     u32 value = load_value(at, SRC_BYTES);
-    return SRC_BYTES == 4 ? add_weighed(sum, weight, value) : sum + (i64)weight * (i32)(SRC_BYTES == 2 ? value ^ sign : value);
+    return SRC_BYTES == 4 ? add_weighed(sum, weight, value) : sum + (Sum)weight * (i32)(SRC_BYTES == 2 ? value ^ sign : value);
 }
 
 DEVICE void store_sum(const Params p, Sum sum, GLOBAL u8* to) {
     if (SRC_BYTES == 4 || p.dst_bytes == 8) {
-        *(GLOBAL Sum*)to = sum;
+        if (SRC_BYTES == 4) *(GLOBAL u32*)to = sum;
+        else *(GLOBAL i64*)to = sum;
         return;
     }
     u64 divisor = (u64)p.divisor[1] << 32 | p.divisor[0], rounded = ((i64)sum < 0 ? 0 : sum) + divisor / 2;

@@ -30,6 +30,8 @@ fn store_sum(sum: Wide, to: u32) { store_u32<dst>(to, close_run(sum).y); }
 fn add_tap(sum: Wide, weight: u32, at: u32) -> Wide {
 #if SRC_BYTES == 8
     return wide_add(sum, wide_multiply(widen(weight), Wide(load_u32<src>(at), load_u32<src>(at + 4))));
+#elif SRC_BYTES == 1
+    return widen_signed(i32(sum.x + weight * load_u8<src>(at)));
 #else
     return wide_multiply_add_signed(i32(weight), i32(load_value<SRC_BYTES>(at) ^ p.sign), sum);
 #endif
