@@ -13,7 +13,6 @@ pub trait Lane: Pod + Ord + Into<u32> + Send + Sync {
     fn narrow(value: u32) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
-    fn times(self, other: Self) -> Self;
 }
 
 macro_rules! lanes {
@@ -35,11 +34,6 @@ macro_rules! lanes {
             #[inline(always)]
             fn minus(self, other: Self) -> Self {
                 self.wrapping_sub(other)
-            }
-
-            #[inline(always)]
-            fn times(self, other: Self) -> Self {
-                self.wrapping_mul(other)
             }
         }
     )*};

@@ -5,6 +5,8 @@
 mod regions;
 mod runs;
 
+use std::hint::select_unpredictable;
+
 use bytemuck::cast_slice_mut;
 use gpumat_core::Result;
 
@@ -62,7 +64,16 @@ pub fn filter(stream: &CpuStream, rule: Rule, map: RowsMut<'_, i16>) -> Result<(
     let first_rows = band_rows(height, threads);
     share_out(runs.bands(nodes, first_rows), threads, &|_, (rows, mut regions)| {
         for y in rows.clone() {
-            runs.for_each(y, |run, columns| regions.add(run, columns.len()));
+            let row = pixels.row(y);
+            runs.for_each(y, |run, columns| {
+                // Invalid pixels need no erasing, so they count as a large region.
+                let size = select_unpredictable(
+                    row[columns.start] == rule.invalid,
+                    isize::MAX as usize,
+                    columns.len(),
+                );
+                regions.add(run, size);
+            });
             if y > rows.start {
                 join(y, &mut regions);
             }
@@ -83,12 +94,7 @@ pub fn filter(stream: &CpuStream, rule: Rule, map: RowsMut<'_, i16>) -> Result<(
     let regions = Regions { nodes, first: 0 };
     share_out(map.bands(first_rows), threads, &|_, (top, mut band)| {
         for y in 0..band.height() {
-            let row = band.row(y);
-            runs.for_each(top + y, |run, columns| {
-                if columns.len() <= rule.max_size && regions.size(run) <= rule.max_size {
-                    row[columns].fill(rule.invalid);
-                }
-            });
+            dispatch!(level, simd => runs.erase_small(simd, rule, &regions, top + y, band.row(y)));
         }
     });
     Ok(())

@@ -22,7 +22,13 @@ impl Regions<'_> {
         }
     }
 
-    pub fn size(&self, run: usize) -> usize {
+    #[inline(always)]
+    pub fn size(&self, mut run: usize) -> usize {
+        // Most runs are this near their root, and a branch would be guessed wrong for every other one.
+        for _ in 0..3 {
+            let node = self.nodes[run - self.first];
+            run = std::hint::select_unpredictable(node < 0, run, node as usize);
+        }
         self.find(run).1
     }
 

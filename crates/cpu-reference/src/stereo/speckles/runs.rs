@@ -93,6 +93,39 @@ impl Runs<'_> {
         visit(run, start..self.width);
     }
 
+    /// Invalidates the runs of row `y` whose regions are small.
+    #[inline(always)]
+    pub fn erase_small<S: Simd>(
+        &self,
+        simd: S,
+        rule: Rule,
+        regions: &Regions<'_>,
+        y: usize,
+        row: &mut [i16],
+    ) {
+        let (mut run, mut is_small) = (self.first_runs[y], false);
+        for (pixels, &starts) in row.chunks_mut(WORD).zip(self.starts(y)) {
+            let mut erased = u64::from(is_small).wrapping_neg();
+            for bit in set_bits(starts) {
+                (is_small, run) = (regions.size(run) <= rule.max_size, run + 1);
+                erased = erased & !(u64::MAX << bit) | u64::from(is_small).wrapping_neg() << bit;
+            }
+            if pixels.len() < WORD {
+                set_bits(erased & !(u64::MAX << pixels.len()))
+                    .for_each(|x| pixels[x] = rule.invalid);
+            } else if erased != 0 {
+                for (index, part) in pixels.chunks_exact_mut(S::i16s::LEN).enumerate() {
+                    let mask = S::mask16s::from_bitmask(simd, erased >> (index * S::i16s::LEN));
+                    mask.select(
+                        S::i16s::splat(simd, rule.invalid),
+                        S::i16s::from_slice(simd, part),
+                    )
+                    .store_slice(part);
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn join_to_row_above<S: Simd>(
         &self,

@@ -9,7 +9,7 @@ mod sweep;
 use std::array;
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::Level;
+use fearless_simd::{Level, SimdIntElement};
 use gpumat_core::stereo::belief::{Lists, Model, Pair, level_size};
 use gpumat_core::{RawMat, Size};
 
@@ -104,7 +104,12 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn solve<T: Lane>(&self, pair: Pair<'_>, dst: &mut RawMat, mut memory: &mut [u8]) {
+    fn solve<T: Lane + SimdIntElement>(
+        &self,
+        pair: Pair<'_>,
+        dst: &mut RawMat,
+        mut memory: &mut [u8],
+    ) {
         let mut parent = None;
         for &grid in self.grids.iter().rev() {
             let block =
@@ -146,7 +151,7 @@ impl<'a> Plan<'a> {
         });
     }
 
-    fn send<T: Lane>(&self, level: &mut Volume<'_, T>, color: usize) {
+    fn send<T: Lane + SimdIntElement>(&self, level: &mut Volume<'_, T>, color: usize) {
         let grid = level.grid;
         let [first, second] = &mut level.colors;
         let (senders, receivers) = if color == 0 { (&**first, second) } else { (&**second, first) };
@@ -165,7 +170,7 @@ impl<'a> Plan<'a> {
         let threads = threads_for(&[grid.field_values(), grid.entries, 2 * SIDES]);
         share_out((1..height - 1).map(neighbours), threads, &|_, (y, neighbours)| {
             let (cells, parity) = (grid.cells(senders, y), parity_of(color, y));
-            dispatch!(self.simd, _simd => sweep::send(self.model, grid, parity, cells, neighbours));
+            dispatch!(self.simd, simd => sweep::send(simd, self.model, grid, parity, cells, neighbours));
         });
     }
 
@@ -178,10 +183,4 @@ impl<'a> Plan<'a> {
             }
         });
     }
-}
-
-/// The lanes of a tile, from `at`.
-#[inline(always)]
-fn tile<T>(values: &[T], at: usize) -> &[T; TILE] {
-    values[at..].first_chunk().expect("a row has a spare tile")
 }

@@ -2,7 +2,7 @@
 //! odd columns.
 
 use super::sweep::sum_entry;
-use super::{COSTS, Cells, CellsMut, Grid, LABELS, Plan, RECEIVED, tile};
+use super::{COSTS, Cells, CellsMut, Grid, LABELS, Plan, RECEIVED};
 use crate::simd::dispatch;
 use crate::stereo::belief::lane::{Lane, TILE, interleave};
 use crate::stereo::belief::pair::PairRow;
@@ -164,4 +164,10 @@ fn keep_cheapest<T: Lane>(grid: Grid, candidates: Cells<'_, T>, mut cells: Cells
             }
         }
     }
+}
+
+/// The lanes of a tile, from `at`.
+#[inline(always)]
+fn tile<T>(values: &[T], at: usize) -> &[T; TILE] {
+    values[at..].first_chunk().expect("a row has a spare tile")
 }

@@ -1,9 +1,12 @@
 //! What the cells of one colour in one row do.
 
+use fearless_simd::SimdIntElement;
+use fearless_simd::prelude::*;
 use gpumat_core::stereo::belief::Model;
 
-use super::{COSTS, Cells, Grid, LABELS, RECEIVED, tile};
-use crate::stereo::belief::lane::{Lane, TILE, keep_best, sum_beliefs};
+use super::{COSTS, Cells, Grid, LABELS, RECEIVED};
+use crate::simd::load_at;
+use crate::stereo::belief::lane::{Lane, keep_best, sum_beliefs};
 use crate::stereo::belief::{SIDES, inner_lanes};
 
 /// The row of the other colour on one side.
@@ -13,66 +16,62 @@ pub(super) struct Neighbours<'a, T> {
 }
 
 #[inline(always)]
-pub(super) fn send<T: Lane>(
+pub(super) fn send<S: Simd, T: Lane + SimdIntElement>(
+    simd: S,
     model: &Model,
     grid: Grid,
     parity: usize,
     cells: Cells<'_, T>,
     mut neighbours: [Neighbours<'_, T>; SIDES],
 ) {
-    let (jump, limit) = (T::narrow(model.jump), T::narrow(model.max_message));
-    let reach = T::narrow(model.reach());
-    let inner = inner_lanes(grid.size.width, parity);
-    let [mut beliefs, mut values, mut labels] =
-        [(); 3].map(|()| vec![[T::ZERO; TILE]; grid.entries]);
-    for lane in inner.clone().step_by(TILE) {
-        for (entry, (beliefs, labels)) in beliefs.iter_mut().zip(&mut labels).enumerate() {
-            sum_entry(beliefs, cells, entry * grid.lanes + lane);
-            *labels = *tile(cells[LABELS], entry * grid.lanes + lane);
+    let (jump, limit, reach) =
+        (T::narrow(model.jump), T::narrow(model.max_message), T::narrow(model.reach()));
+    let (inner, step) = (inner_lanes(grid.size.width, parity), T::Native::<S>::LEN);
+    let most = T::Native::<S>::splat(simd, T::MAX);
+    let mut entries = vec![Entry { label: most, belief: most, value: most }; grid.entries];
+    for lane in inner.clone().step_by(step) {
+        for (entry, at) in entries.iter_mut().zip((lane..).step_by(grid.lanes)) {
+            (entry.label, entry.belief) =
+                (load_at(simd, cells[LABELS], at), load_at(simd, cells[COSTS], at));
+            for received in &cells[RECEIVED..] {
+                entry.belief += load_at::<S, T::Native<S>>(simd, received, at);
+            }
         }
         let their_lanes = [lane + parity - 1, lane + parity, lane, lane];
         for (side, neighbours) in neighbours.iter_mut().enumerate() {
-            let mut least = [T::MAX; TILE];
-            for (entry, (values, beliefs)) in values.iter_mut().zip(&beliefs).enumerate() {
-                let received = tile(cells[RECEIVED + side], entry * grid.lanes + lane);
-                for i in 0..TILE {
-                    values[i] = beliefs[i].minus(received[i]);
-                    least[i] = least[i].min(values[i]);
-                }
+            let mut least = most;
+            for (entry, at) in entries.iter_mut().zip((lane..).step_by(grid.lanes)) {
+                entry.value =
+                    entry.belief - load_at::<S, T::Native<S>>(simd, cells[RECEIVED + side], at);
+                least = least.min(entry.value);
             }
-            for at in (their_lanes[side]..grid.slab()).step_by(grid.lanes) {
-                let mut message =
-                    cheapest(&values, &labels, tile(neighbours.labels, at), jump, reach);
-                for i in 0..TILE {
-                    message[i] = message[i].minus(least[i]).min(limit);
+            for at in (0..grid.entries).map(|entry| their_lanes[side] + entry * grid.lanes) {
+                let (target, mut cheapest) =
+                    (load_at::<S, T::Native<S>>(simd, neighbours.labels, at), most);
+                for &Entry { label, value, .. } in &entries {
+                    let distance = label.max(target) - label.min(target);
+                    cheapest = cheapest.min(value + distance.min(reach) * jump);
                 }
-                let received = &mut neighbours.received[at..];
+                let (message, received) =
+                    ((cheapest - least).min(limit), &mut neighbours.received[at..]);
                 match inner.end - lane {
-                    TILE.. => received[..TILE].copy_from_slice(&message),
-                    rest => received[..rest].copy_from_slice(&message[..rest]),
+                    rest if rest < step => {
+                        received[..rest].copy_from_slice(&{ message }.as_slice()[..rest])
+                    }
+                    _ => message.store_slice(&mut received[..step]),
                 }
             }
         }
     }
 }
 
-/// The least value plus the cost of jumping from its label to `target`.
-#[inline(always)]
-fn cheapest<T: Lane>(
-    values: &[[T; TILE]],
-    labels: &[[T; TILE]],
-    target: &[T; TILE],
-    jump: T,
-    reach: T,
-) -> [T; TILE] {
-    let mut least = [T::MAX; TILE];
-    for (values, labels) in values.iter().zip(labels) {
-        for i in 0..TILE {
-            let distance = labels[i].max(target[i]).minus(labels[i].min(target[i]));
-            least[i] = least[i].min(values[i].plus(distance.min(reach).times(jump)));
-        }
-    }
-    least
+/// One entry of the lists of a vector of cells.
+#[derive(Clone, Copy)]
+struct Entry<V> {
+    label: V,
+    belief: V,
+    /// The belief without the message from the side that is sent to.
+    value: V,
 }
 
 /// The cost plus the four messages, in the lanes from `at`.
