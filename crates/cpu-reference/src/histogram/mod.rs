@@ -1,9 +1,8 @@
 mod cells;
+mod count;
 
-use std::ops::Range;
-
-use bytemuck::Pod;
 use cells::{Cells, Sink};
+use count::Method;
 use gpumat_core::histogram::{HistogramAxis, HistogramOps};
 use gpumat_core::{Depth, RawMat, Result};
 
@@ -13,10 +12,6 @@ use crate::threads::{share_out, threads_for};
 
 /// The work of counting a pixel.
 const PIXEL_WORK: usize = 6;
-/// Larger histograms have fewer copies, so as to stay in the cache.
-const MAX_COPIED_CELLS: usize = 4096;
-/// Keeps the copies of a counter from being a multiple of 4 KiB apart, where stores hold up loads.
-const SKEW: usize = 16;
 
 impl HistogramOps for CpuStream {
     fn histogram(
@@ -27,21 +22,9 @@ impl HistogramOps for CpuStream {
     ) -> Result<()> {
         let (cells, image, mask) = (Cells::new(self, axes), axes[0].image, mask.map(Rows::of));
         let size = image.size();
-        // Counting the values themselves pays where each occurs several times.
-        let by_value = cells.of_values().filter(|it| mask.is_none() && size.area() >= 8 * it.len());
-        let count_band = |rows| match by_value {
-            Some(table) if image.depth() == Depth::U8 => {
-                count_values::<u8, 8, { 256 + SKEW }>(Rows::of(image), rows, table, cells.count)
-            }
-            Some(table) => {
-                count_values::<u16, 2, { 65_536 + SKEW }>(Rows::of(image), rows, table, cells.count)
-            }
-            // Neighbours tend to share a bin. Counting them in separate copies spares each the wait for the last.
-            None if 8 * cells.count <= MAX_COPIED_CELLS => count::<8>(&cells, mask, rows),
-            None if cells.count <= MAX_COPIED_CELLS => count::<4>(&cells, mask, rows),
-            None => count::<1>(&cells, mask, rows),
-        };
-        let counters = cells.count + by_value.map_or(0, <[u32]>::len);
+        let method = Method::choose(&cells, image, mask.is_some());
+        let count_band = |rows| method.count(&cells, image, mask, rows);
+        let counters = method.counters(&cells);
         let bands = threads_for(&[size.area(), axes.len(), PIXEL_WORK]);
         let bands = bands.min(size.area() / (4 * counters)).max(1);
         let mut parts = vec![Vec::new(); bands];
@@ -106,63 +89,4 @@ impl Sink for Projector<'_> {
             *level = levels[last.min(cell as usize)];
         }
     }
-}
-
-/// The last counts are those of the pixels with no bin.
-struct Counter<'a, const N: usize> {
-    copies: &'a mut [[u32; N]],
-    mask: Option<&'a [u8]>,
-}
-
-impl<const N: usize> Sink for Counter<'_, N> {
-    #[inline(never)]
-    fn take(&mut self, x: usize, cells: impl Iterator<Item = u32>) {
-        let copies = &mut *self.copies;
-        let last = copies.len().checked_sub(1).expect("it has the last");
-        let mut add =
-            |index: usize, cell: u32, count| copies[last.min(cell as usize)][index % N] += count;
-        match self.mask {
-            None => cells.enumerate().for_each(|(index, cell)| add(index, cell, 1)),
-            Some(mask) => (cells.zip(&mask[x..]).enumerate())
-                .for_each(|(index, (cell, &selected))| add(index, cell, u32::from(selected != 0))),
-        }
-    }
-}
-
-/// The count of each cell in these rows, and then that of the pixels that have none.
-fn count<const N: usize>(
-    cells: &Cells<'_>,
-    mask: Option<Rows<'_, u8>>,
-    rows: Range<usize>,
-) -> Vec<u32> {
-    let mut copies = vec![[0_u32; N]; cells.count + 1];
-    for y in rows {
-        cells.feed_row(y, &mut Counter { copies: &mut copies, mask: mask.map(|mask| mask.row(y)) });
-    }
-    copies.iter().map(|copies| copies.iter().sum()).collect()
-}
-
-/// Counts the values themselves in `N` copies, and sorts them into cells afterwards.
-fn count_values<T: Pod + Into<usize>, const N: usize, const LENGTH: usize>(
-    image: Rows<'_, T>,
-    rows: Range<usize>,
-    cells: &[u32],
-    count: usize,
-) -> Vec<u32> {
-    let mut copies = bytemuck::zeroed_box::<[[u32; LENGTH]; N]>();
-    for y in rows {
-        let (groups, rest) = image.row(y).as_chunks::<8>();
-        for group in groups {
-            (0..8).for_each(|index| copies[index % N][group[index].into()] += 1);
-        }
-        rest.iter().for_each(|&value| copies[0][value.into()] += 1);
-    }
-    let mut counts = vec![0; count + 1];
-    for (value, &cell) in cells.iter().enumerate() {
-        let total: u32 = copies.iter().map(|copy| copy[value]).sum();
-        if total > 0 {
-            counts[count.min(cell as usize)] += total;
-        }
-    }
-    counts
 }
