@@ -9,6 +9,11 @@ pub(crate) const CACHE_LINE: isize = 64;
 /// How far ahead of its use a stream is fetched.
 pub(crate) const AHEAD: isize = 128 * CACHE_LINE;
 
+/// How many steps of this many bytes to fetch ahead.
+pub(crate) fn steps_ahead(step_bytes: usize) -> usize {
+    (AHEAD as usize).div_ceil(step_bytes.max(1))
+}
+
 /// Starts to fetch what lies `ahead` bytes after the start of `near`, for an order of accesses that
 /// the processor does not foresee. Nothing need be there.
 #[inline(always)]

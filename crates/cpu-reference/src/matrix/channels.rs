@@ -70,6 +70,7 @@ fn interleave<T: Pod, const N: usize>(simd: Level, planes: &[&[u8]], row: &mut [
     /// As an argument, the output is known to overlap no input.
     #[inline(always)]
     fn block<T: Pod, const N: usize>(mut planes: [&[T]; N], start: usize, pixels: &mut [[T; N]]) {
+        prefetch_ahead(cast_slice(pixels));
         for plane in &mut planes {
             *plane = &plane[start..][..BLOCK_PIXELS];
             prefetch_ahead(cast_slice(plane));

@@ -25,7 +25,15 @@ pub(super) fn convert(simd: Level, src: &RawMat, conversion: Conversion, dst: &m
             Converter { simd, from, to, limits, scale, offset }.convert(src, dst);
         } else {
             let (scale, offset) = (scale as f32, offset as f32);
-            Converter { simd, from, to, limits, scale, offset }.convert(src, dst);
+            let converter = Converter { simd, from, to, limits, scale, offset };
+            match from {
+                _ if to.is_float() => converter.convert(src, dst),
+                Depth::U8 => converter.between_integers::<u8>(src, dst),
+                Depth::I8 => converter.between_integers::<i8>(src, dst),
+                Depth::U16 => converter.between_integers::<u16>(src, dst),
+                Depth::I16 => converter.between_integers::<i16>(src, dst),
+                _ => converter.convert(src, dst),
+            }
         }
     });
 }
@@ -60,6 +68,7 @@ macro_rules! converter {
                 let pieces = src.chunks(PIECE_VALUES * self.from.bytes());
                 for (src, dst) in pieces.zip(dst.chunks_mut(PIECE_VALUES * self.to.bytes())) {
                     prefetch_ahead(src);
+                    prefetch_ahead(dst);
                     if self.to == <$float>::DEPTH {
                         self.scaled(src, cast_slice_mut(dst));
                     } else if self.from == <$float>::DEPTH && self.to != Depth::F16 {
@@ -92,19 +101,24 @@ macro_rules! converter {
                 }
             }
 
-            /// Scales too, except on the way to f16.
-            fn narrow(self, src: &[$float], dst: &mut [u8]) {
+            /// Scales a value, and gives the nearest integer within the limits in its low bits.
+            fn to_integer(self) -> impl Fn($float) -> u32 + Copy {
                 /// Adding it rounds to an integer, which then is the sum's low bits.
                 const ROUNDER: $float = (3_u64 << (<$float>::MANTISSA_DIGITS - 2)) as $float;
-                let Self { simd, scale, offset, limits: [low, high], .. } = self;
+                let Self { scale, offset, limits: [low, high], .. } = self;
                 let (low, high) = (low as $float, high as $float);
-                let integer = move |value: $float| {
+                move |value| {
                     let value = value * scale + offset;
                     // Written like this, each limit is one instruction.
                     let above = if value > low { value } else { low };
                     let within = if above < high { above } else { high };
-                    if value.is_nan() { 0 } else { (within + ROUNDER).to_bits() }
-                };
+                    if value.is_nan() { 0 } else { (within + ROUNDER).to_bits() as u32 }
+                }
+            }
+
+            /// Scales too, except on the way to f16.
+            fn narrow(self, src: &[$float], dst: &mut [u8]) {
+                let (Self { simd, scale, offset, .. }, integer) = (self, self.to_integer());
                 match self.to {
                     Depth::U8 | Depth::I8 => map(simd, src, dst, move |it| integer(it) as u8),
                     Depth::U16 | Depth::I16 => {
@@ -125,6 +139,23 @@ converter!(f32);
 converter!(f64);
 
 impl Converter<f32> {
+    /// Values of one or two bytes are so small that two steps would take longer than the memory does.
+    fn between_integers<A: Pod + Into<f32>>(self, src: &[u8], dst: &mut [u8]) {
+        let (integer, values) = (self.to_integer(), 2 * PIECE_VALUES);
+        for (src, dst) in
+            src.chunks(values * size_of::<A>()).zip(dst.chunks_mut(values * self.to.bytes()))
+        {
+            prefetch_ahead(src);
+            prefetch_ahead(dst);
+            match self.to.bytes() {
+                1 => map(self.simd, cast_slice(src), dst, move |it: A| integer(it.into()) as u8),
+                _ => map(self.simd, cast_slice(src), cast_slice_mut(dst), move |it: A| {
+                    integer(it.into()) as u16
+                }),
+            }
+        }
+    }
+
     fn narrow_to_f16(self, src: &[f32], dst: &mut [f16]) {
         half_floats::narrow(self.simd, src, dst);
     }

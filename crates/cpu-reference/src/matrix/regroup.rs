@@ -6,15 +6,14 @@ use fearless_simd::prelude::*;
 use gpumat_core::PixelType;
 
 use crate::cache::prefetch_ahead;
-use crate::simd::{MAX_LANES, dispatch_shuffles, load_at, runs, vector_bytes};
+use crate::simd::{MAX_LANES, dispatch_shuffles, load_at, put, runs, vector_bytes};
 
-const MAX_CHANNELS: usize = MAX_LANES / 2;
-/// As the index of a shuffle, it gives 0.
-const NO_BYTE: u8 = 0xff;
+const MAX_CHANNELS: usize = 12;
 
 pub(super) struct Regrouping {
     simd: Level,
-    /// For each output vector, a shuffle of each input vector.
+    /// For each byte of a block's output: its input vector, and its byte in that.
+    owners: Vec<u8>,
     picks: Vec<u8>,
 }
 
@@ -24,7 +23,7 @@ impl Regrouping {
         let lanes = vector_bytes(simd);
         let is_quicker = match pixel_type.channels() {
             ..=4 => lanes == MAX_LANES,
-            _ => 2 * pixel_type.bytes() <= lanes,
+            channels => channels <= MAX_CHANNELS && 2 * pixel_type.bytes() <= lanes,
         };
         is_quicker && width * pixel_type.depth().bytes() >= lanes
     }
@@ -32,89 +31,116 @@ impl Regrouping {
     pub(super) fn new(simd: Level, pixel_type: PixelType, merges: bool) -> Self {
         let (lanes, channels, bytes) =
             (vector_bytes(simd), pixel_type.channels(), pixel_type.depth().bytes());
-        let mut picks = vec![NO_BYTE; channels * channels * lanes];
+        let [mut owners, mut picks] = [(); 2].map(|()| vec![0; channels * lanes]);
         for merged in 0..channels * lanes {
             let value = merged / bytes;
             let planar = value % channels * lanes + value / channels * bytes + merged % bytes;
             let (from, to) = if merges { (planar, merged) } else { (merged, planar) };
-            picks[(to / lanes * channels + from / lanes) * lanes + to % lanes] =
-                (from % lanes) as u8;
+            (owners[to], picks[to]) = ((from / lanes) as u8, (from % lanes) as u8);
         }
-        Self { simd, picks }
+        Self { simd, owners, picks }
     }
 
     pub(super) fn merge(&self, planes: &[&[u8]], row: &mut [u8]) {
-        dispatch_shuffles!(self.simd, simd => self.regroup(simd, planes.len(), planes[0].len(),
-            #[inline(always)] |start, channel, _| &planes[channel][start..],
-            #[inline(always)] |start, index, vector| store(vector, &mut row[start * planes.len() + index * vector.len()..]),
-        ));
+        dispatch_shuffles!(self.simd, simd => self.run(simd, planes.len(), Merge { planes, row }));
     }
 
     pub(super) fn split(&self, row: &[u8], planes: &mut [&mut [u8]]) {
-        let channels = planes.len();
-        dispatch_shuffles!(self.simd, simd => self.regroup(simd, channels, row.len() / channels,
-            #[inline(always)] |start, index, lanes| &row[start * channels + index * lanes..],
-            #[inline(always)] |start, channel, vector| store(vector, &mut planes[channel][start..]),
-        ));
+        dispatch_shuffles!(self.simd, simd => self.run(simd, planes.len(), Split { row, planes }));
     }
 
-    /// Both closures take a byte of the planes, and the number of a vector of the block that starts there.
     #[inline(always)]
-    fn regroup<'a, S: Simd>(
-        &self,
-        simd: S,
-        channels: usize,
-        plane_bytes: usize,
-        input: impl Fn(usize, usize, usize) -> &'a [u8],
-        output: impl FnMut(usize, usize, &[u8]),
-    ) {
+    fn run<S: Simd>(&self, simd: S, channels: usize, rows: impl Direction) {
         if const { S::u8s::LEN == MAX_LANES } {
             // With a known count, all shuffles stay in registers.
             match channels {
-                2 => return self.blocks(simd, 2, plane_bytes, input, output),
-                3 => return self.blocks(simd, 3, plane_bytes, input, output),
-                4 => return self.blocks(simd, 4, plane_bytes, input, output),
+                2 => return self.blocks::<S, 2>(simd, 2, rows),
+                3 => return self.blocks::<S, 3>(simd, 3, rows),
+                4 => return self.blocks::<S, 4>(simd, 4, rows),
                 _ => {}
             }
         }
-        self.blocks(simd, channels, plane_bytes, input, output);
+        self.blocks::<S, MAX_CHANNELS>(simd, channels, rows);
     }
 
     #[inline(always)]
-    fn blocks<'a, S: Simd>(
+    fn blocks<S: Simd, const MOST: usize>(
         &self,
         simd: S,
         channels: usize,
-        plane_bytes: usize,
-        input: impl Fn(usize, usize, usize) -> &'a [u8],
-        mut output: impl FnMut(usize, usize, &[u8]),
+        mut rows: impl Direction,
     ) {
         let (lanes, zero) = (S::u8s::LEN, S::u8s::splat(simd, 0));
-        let picks = &self.picks[..channels * channels * lanes];
-        let inputs = &mut [zero; MAX_CHANNELS][..channels];
-        for start in runs(0..plane_bytes, lanes) {
-            for (index, vector) in inputs.iter_mut().enumerate() {
-                let bytes = &input(start, index, lanes)[..lanes];
+        let (mut inputs, mut shuffles) = ([zero; MOST], [[zero; 2]; MOST]);
+        let (inputs, shuffles) = (&mut inputs[..channels], &mut shuffles[..channels]);
+        for (index, shuffle) in shuffles.iter_mut().enumerate() {
+            *shuffle = [
+                load_at(simd, &self.owners, index * lanes),
+                load_at(simd, &self.picks, index * lanes),
+            ];
+        }
+        for start in runs(0..rows.plane_bytes(), lanes) {
+            for (index, input) in inputs.iter_mut().enumerate() {
+                let bytes = rows.input(start, channels, index, lanes);
                 prefetch_ahead(bytes);
-                *vector = load_at(simd, bytes, 0);
+                *input = S::u8s::from_slice(simd, bytes);
             }
-            for index in 0..channels {
-                let mut vector = zero;
-                for (number, input) in (index * channels..).zip(&*inputs) {
-                    vector |= input.swizzle_dyn_precise(load_at::<S, S::u8s>(
-                        simd,
-                        picks,
-                        number * lanes,
-                    ));
+            for (index, &[owners, picks]) in shuffles.iter().enumerate() {
+                let mut vector = inputs[0].swizzle_dyn(picks);
+                for (owner, input) in inputs.iter().enumerate().skip(1) {
+                    vector = owners.simd_eq(owner as u8).select(input.swizzle_dyn(picks), vector);
                 }
-                output(start, index, vector.as_slice());
+                put::<S>(vector, rows.output(start, channels, index, lanes));
             }
         }
     }
 }
 
-#[inline(always)]
-fn store(vector: &[u8], to: &mut [u8]) {
-    prefetch_ahead(&to[..vector.len()]);
-    to[..vector.len()].copy_from_slice(vector);
+/// Finds the bytes of vector `index` of the block that starts at byte `start` of the planes.
+trait Direction {
+    fn plane_bytes(&self) -> usize;
+    fn input(&self, start: usize, channels: usize, index: usize, lanes: usize) -> &[u8];
+    fn output(&mut self, start: usize, channels: usize, index: usize, lanes: usize) -> &mut [u8];
+}
+
+struct Merge<'a> {
+    planes: &'a [&'a [u8]],
+    row: &'a mut [u8],
+}
+
+impl Direction for Merge<'_> {
+    fn plane_bytes(&self) -> usize {
+        self.planes[0].len()
+    }
+
+    #[inline(always)]
+    fn input(&self, start: usize, _: usize, index: usize, lanes: usize) -> &[u8] {
+        &self.planes[index][start..start + lanes]
+    }
+
+    #[inline(always)]
+    fn output(&mut self, start: usize, channels: usize, index: usize, lanes: usize) -> &mut [u8] {
+        &mut self.row[start * channels..][..channels * lanes][index * lanes..][..lanes]
+    }
+}
+
+struct Split<'a, 'b> {
+    row: &'a [u8],
+    planes: &'a mut [&'b mut [u8]],
+}
+
+impl Direction for Split<'_, '_> {
+    fn plane_bytes(&self) -> usize {
+        self.planes[0].len()
+    }
+
+    #[inline(always)]
+    fn input(&self, start: usize, channels: usize, index: usize, lanes: usize) -> &[u8] {
+        &self.row[start * channels..][..channels * lanes][index * lanes..][..lanes]
+    }
+
+    #[inline(always)]
+    fn output(&mut self, start: usize, _: usize, index: usize, lanes: usize) -> &mut [u8] {
+        &mut self.planes[index][start..start + lanes]
+    }
 }

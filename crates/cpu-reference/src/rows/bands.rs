@@ -7,7 +7,6 @@ use bytemuck::Pod;
 use gpumat_core::Rect;
 
 use super::{Grid, RowsMut};
-use crate::cache::prefetch_ahead;
 use crate::streamer::Streamer;
 use crate::threads::share_rows;
 
@@ -92,22 +91,17 @@ impl RowsMut<'_, u8> {
         let run = Streamer::PIECE_BYTES / pixel_bytes.max(1) / 64 * 64;
         let is_large = self.0.row_bytes * self.height() >= MIN_STREAMED_BYTES
             && self.0.row_bytes >= MIN_STREAMED_ROW_BYTES;
-        let (streams, run) = (cfg!(target_arch = "x86_64") && run > 0 && is_large, run.max(64));
+        if !(cfg!(target_arch = "x86_64") && run > 0 && is_large) {
+            return self.par_rows(cost, |y, row| work(y, 0..width, row));
+        }
         self.par_bands(cost, |first, band| {
-            let mut streamer = streams.then(Streamer::new);
+            let mut streamer = Streamer::new();
             for (y, row) in (first..).zip(band.into_rows()) {
                 let mut x = 0;
-                let mut fill = |bytes: &mut [u8]| {
+                streamer.write(row, run * pixel_bytes, |bytes| {
                     work(y, x..width.min(x + run), bytes);
                     x += run;
-                };
-                match &mut streamer {
-                    Some(streamer) => streamer.write(row, run * pixel_bytes, fill),
-                    None => row.chunks_mut(run * pixel_bytes).for_each(|bytes| {
-                        prefetch_ahead(bytes);
-                        fill(bytes);
-                    }),
-                }
+                });
             }
         });
     }

@@ -1,11 +1,11 @@
 //! Halving one channel, as in every pyramid: each output is the mean of four inputs, in one pass.
 
-use bytemuck::{Pod, cast_slice};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::Level;
 use gpumat_core::geometry::{Axis, ResizeFilter, ResizePlan, Taps};
 use gpumat_core::{Depth, RawMat};
 
-use crate::cache::{prefetch_ahead, prefetch_all};
+use crate::cache::{prefetch_ahead, prefetch_all, steps_ahead};
 use crate::rows::{Rows, RowsMut};
 use crate::simd::{MAX_LANES, dispatch, runs};
 
@@ -56,26 +56,24 @@ pub(super) fn halve(simd: Level, src: &RawMat, dst: &mut RawMat) {
 fn halve_as<T: Value>(simd: Level, src: &RawMat, dst: &mut RawMat) {
     /// As arguments they are known not to overlap.
     #[inline(always)]
-    fn row<T: Value>(top: &[[T; 2]], bottom: &[[T; 2]], pitch: isize, means: &mut [T]) {
-        prefetch_all(cast_slice(top), 2 * pitch);
-        prefetch_all(cast_slice(bottom), 2 * pitch);
+    fn row<T: Value>(top: &[[T; 2]], bottom: &[[T; 2]], ahead: isize, means: &mut [T]) {
+        prefetch_all(cast_slice(top), ahead);
+        prefetch_all(cast_slice(bottom), ahead);
         prefetch_ahead(cast_slice(means));
         for ((mean, top), bottom) in means.iter_mut().zip(top).zip(bottom) {
             *mean = T::mean(top, bottom);
         }
     }
     let src = Rows::<[T; 2]>::of(src);
-    RowsMut::<T>::of(dst).par_bands(4, |first, mut band| {
-        for y in 0..band.height() {
-            let (top, bottom, means) =
-                (src.row(2 * (first + y)), src.row(2 * (first + y) + 1), band.row(y));
-if means.len() < T::RUN {
-                row(top, bottom, src.pitch(), means);
-                continue;
-            }
-            dispatch!(simd, _simd => for x in runs(0..means.len(), T::RUN) {
-            row(&top[x..][..T::RUN], &bottom[x..][..T::RUN], src.pitch(), &mut means[x..][..T::RUN]);
-            });
+    let ahead = 2 * src.pitch() * steps_ahead(size_of::<[T; 2]>() * src.width()) as isize;
+    RowsMut::of(dst).par_runs(4, &|y, pixels, means| {
+        let [top, bottom] = [2 * y, 2 * y + 1].map(|y| &src.row(y)[pixels.clone()]);
+        let means = cast_slice_mut(means);
+        if means.len() < T::RUN {
+            return row(top, bottom, ahead, means);
         }
+        dispatch!(simd, _simd => for x in runs(0..means.len(), T::RUN) {
+        row(&top[x..][..T::RUN], &bottom[x..][..T::RUN], ahead, &mut means[x..][..T::RUN]);
+        });
     });
 }

@@ -13,6 +13,7 @@ use gpumat_core::{RawMat, Result};
 use horizontal::{BATCH, Horizontal};
 use nearest::Nearest;
 
+use crate::cache::steps_ahead;
 use crate::memory::check_available;
 use crate::rows::{Rows, RowsMut};
 use crate::simd::dispatch_shuffles;
@@ -60,7 +61,7 @@ impl Prepared {
             Self::Nearest(nearest) => RowsMut::of(dst).par_bands(
                 2 * src.width().div_ceil(plan.columns.outputs),
                 |first, band| {
-                    dispatch_shuffles!(simd, simd => nearest.copy_band(simd, src_rows, plan, first, band));
+                    dispatch_shuffles!(simd, simd => nearest.copy_band(simd, src_rows, first, band));
                 },
             ),
             Self::Blend(horizontal, rows) => {
@@ -128,17 +129,18 @@ fn blend_band(
     let start = outputs.iter().map(|taps| taps[0].0 as usize).min().unwrap_or(0);
     let slot = |place: usize| (place - start) % rows.ring_length * row_words;
     let (finish, mut next, mut slots) = (vertical::Finish::new(plan), start, Vec::new());
+    let rows_ahead = BATCH * steps_ahead(BATCH * src.row(0).len());
     let mut padding = horizontal.padding();
     for (y, taps) in outputs.iter().enumerate() {
         while next <= taps[taps.len() - 1].0 as usize {
             let row = |index: usize| rows.needed[(next + index).min(rows.needed.len() - 1)];
             let batch = std::array::from_fn(|index| src.row(row(index) as usize));
-            let to_next_batch = (row(BATCH) - row(0)) as isize * src.pitch();
+            let ahead = (row(rows_ahead) - row(0)) as isize * src.pitch();
             horizontal.blend(
                 simd,
                 batch,
                 &mut padding,
-                to_next_batch,
+                ahead,
                 &mut ring[slot(next)..][..BATCH * row_words],
             );
             next += BATCH;

@@ -2,13 +2,19 @@ use fearless_simd::prelude::*;
 use gpumat_core::geometry::ResizePlan;
 
 use super::shuffles::{Lanes, Shuffles};
-use crate::cache::prefetch;
+use crate::cache::{prefetch, steps_ahead};
 use crate::rows::{Rows, RowsMut};
 
 /// The fewest pixels that a shuffle must give on average, to beat copying them one by one.
 const PIXELS_A_SHUFFLE: usize = 4;
 
-pub(in crate::geometry) enum Nearest {
+pub(in crate::geometry) struct Nearest {
+    /// The row that each output copies.
+    rows: Vec<u32>,
+    columns: Columns,
+}
+
+enum Columns {
     /// Copies pixels of any type as bytes, with a lane for each.
     Shuffled(Shuffles),
     /// The column that each output copies, for small pixels that lie far apart.
@@ -17,8 +23,8 @@ pub(in crate::geometry) enum Nearest {
 
 type CopyRow = fn(&[u32], &[u8], isize, &mut [u8]);
 
-impl Nearest {
-    pub(super) fn new(vector_bytes: usize, plan: &ResizePlan) -> Self {
+impl Columns {
+    fn new(vector_bytes: usize, plan: &ResizePlan) -> Self {
         let (axis, bytes) = (plan.columns, plan.channels * plan.depth().bytes());
         let copies: [CopyRow; 4] = [copy_row::<1>, copy_row::<2>, copy_row::<3>, copy_row::<4>];
         let is_sparse = PIXELS_A_SHUFFLE * bytes * axis.inputs > vector_bytes * axis.outputs;
@@ -31,34 +37,39 @@ impl Nearest {
         let lanes = Lanes { vector_bytes, picks: &[0], parts: 1, part_step: 0 };
         Self::Shuffled(Shuffles::new(&offsets, lanes, vector_bytes, axis.inputs * bytes))
     }
+}
+
+impl Nearest {
+    pub(super) fn new(vector_bytes: usize, plan: &ResizePlan) -> Self {
+        let rows = (0..plan.rows.outputs).map(|y| plan.rows.nearest(y) as u32).collect();
+        Self { rows, columns: Columns::new(vector_bytes, plan) }
+    }
 
     #[inline(always)]
     pub(super) fn copy_band<S: Simd>(
         &self,
         simd: S,
         src: Rows<'_, u8>,
-        plan: &ResizePlan,
         first: usize,
         mut band: RowsMut<'_, u8>,
     ) {
-        let (mut scratch, mut previous, mut next) = (Vec::new(), None, plan.rows.nearest(first));
+        let (mut scratch, mut previous, rows) = (Vec::new(), None, &self.rows[first..]);
+        let rows_ahead = steps_ahead(src.row(0).len());
         for y in 0..band.height() {
-            let input = std::mem::replace(
-                &mut next,
-                plan.rows.nearest((first + y + 1).min(plan.rows.outputs - 1)),
-            );
+            let input = rows[y] as usize;
             // The processor does not foresee which rows are skipped.
-            let ahead = next.saturating_sub(input).max(1) as isize * src.pitch();
+            let later = rows[(y + rows_ahead).min(rows.len() - 1)] as usize;
+            let ahead = (later - input).max(1) as isize * src.pitch();
             if previous.replace(input) == Some(input) {
                 band.repeat_row(y);
                 continue;
             }
             let (from, to) = (src.row(input), band.row(y));
-            match self {
-                Self::Shuffled(shuffles) => {
+            match &self.columns {
+                Columns::Shuffled(shuffles) => {
                     shuffle_row(simd, shuffles, from, ahead, to, &mut scratch)
                 }
-                Self::Sparse { columns, copy_row } => copy_row(columns, from, ahead, to),
+                Columns::Sparse { columns, copy_row } => copy_row(columns, from, ahead, to),
             }
         }
     }
