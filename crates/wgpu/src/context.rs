@@ -57,8 +57,7 @@ impl Context {
         });
         let (limits, known_done) = (features::limits(adapter, form), AtomicU64::new(0));
         // Waking takes long beside a frame's work, but a software adapter needs the core.
-        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        let spin = Duration::from_millis(if is_software { 0 } else { 4 });
+        let spin = Duration::from_millis(if features::is_software(adapter) { 0 } else { 4 });
         Ok(Self { device, queue, limits, form, spin, known_done, failure })
     }
 

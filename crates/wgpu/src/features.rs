@@ -16,6 +16,10 @@ pub(crate) fn wanted(adapter: &Adapter) -> Features {
     adapter.features() & optional | Features::MAPPABLE_PRIMARY_BUFFERS
 }
 
+pub(crate) fn is_software(adapter: &Adapter) -> bool {
+    adapter.get_info().device_type == DeviceType::Cpu
+}
+
 /// The fullest form of kernel to try.
 pub(crate) fn form(adapter: &Adapter) -> WgslForm {
     #[cfg(feature = "test-forms")]
@@ -29,9 +33,10 @@ pub(crate) fn form(adapter: &Adapter) -> WgslForm {
         || has(Features::COMPUTE_PIPELINE_SUBGROUP_SIZE);
     WgslForm {
         subgroups: has(Features::SUBGROUP) && may_be_wide,
-        half_floats: has(Features::SHADER_F16),
+        // Software converts to f32 and back.
+        half_floats: has(Features::SHADER_F16) && !is_software(adapter),
         large_groups: adapter.limits().max_compute_workgroup_storage_size as usize >= large,
-        free_branches: adapter.get_info().device_type != DeviceType::Cpu,
+        free_branches: !is_software(adapter),
     }
 }
 

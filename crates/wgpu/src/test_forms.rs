@@ -1,4 +1,4 @@
-//! Lets tests run the forms of kernels that other adapters get. docs/backends.md has the variables.
+//! Lets tests run the forms of kernels that other adapters get. docs/testing.md has the variables.
 
 use std::env;
 
