@@ -19,16 +19,22 @@ pub fn run(root: &Path) -> Result<()> {
     let (outside, target) = (tempfile::tempdir()?, root.join("target/outside"));
     let user = |name: &str| User { home: outside.path().join(name), target: target.clone() };
 
+    // Cargo takes a git source's earlier build for up to date, whatever its commit.
+    let profile = outside.path().join("profile.toml");
+    fs::write(&profile, PROFILE)?;
+    let clean = ["clean", "--workspace", "--profile=quick", "--config"];
+    call(cargo(root, &target).args(clean).arg(profile))?;
+
     let from_packages = user("packages");
     let patches = unpack(root, &target, &from_packages.home)?;
     let package = |name| from_packages.home.join(format!("{name}-{VERSION}"));
     let program = fs::read_to_string(package("gpumat").join("examples/one_pair.rs"))?;
     let command = package("gpumat-cli").display().to_string();
-    let dependency = format!("'{VERSION}'");
+    let dependency = format!("version = '{VERSION}'");
     let first = from_packages.work(&patches, ["--path", &command], &dependency, &program)?;
 
     let url = snapshot(root, &outside.path().join("gpumat.git"))?;
-    let (source, dependency) = (format!("--git={url}"), format!("{{ git = '{url}' }}"));
+    let (source, dependency) = (format!("--git={url}"), format!("git = '{url}'"));
     let second = user("git").work("", [&source, "gpumat-cli"], &dependency, &program)?;
     ensure!(first == second, "the packages and the git URL give different pictures");
     println!("The command and a program work from the packages and from a git URL.");
@@ -63,8 +69,7 @@ fn unpack(root: &Path, target: &Path, folder: &Path) -> Result<String> {
         let file_name = archive.file_name().unwrap_or_default().to_string_lossy();
         let Some(name) = file_name.strip_suffix(&format!("-{VERSION}.crate")) else { continue };
         ensure!(archive.metadata()?.len() < 10_000_000, "{name} is too large for crates.io");
-        // With the archive's old dates, Cargo could take an earlier build for up to date.
-        call(Command::new("tar").current_dir(folder).arg("-xzmf").arg(&archive))?;
+        call(Command::new("tar").current_dir(folder).arg("-xzf").arg(&archive))?;
         let unpacked = folder.join(format!("{name}-{VERSION}"));
         for file in IN_EVERY_PACKAGE {
             ensure!(unpacked.join(file).metadata()?.len() > 100, "{name} lacks the text of {file}");
@@ -129,7 +134,7 @@ impl User {
 
         let manifest = format!(
             "[package]\nname = 'program'\nedition = '2024'\n[workspace]\n[dependencies]\n\
-             gpumat = {dependency}\nanyhow = '1'\n\
+             gpumat = {{ {dependency}, features = ['image'] }}\nanyhow = '1'\n\
              image = {{ version = '0.25', default-features = false, features = ['png'] }}\n"
         );
         fs::write(project.join("Cargo.toml"), manifest)?;
