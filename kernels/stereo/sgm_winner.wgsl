@@ -4,8 +4,8 @@
 #define NO_KEY 0xffffffffu
 #define NO_SUM 0xffffu
 #define INVALID_VALUE 0x8000
-// As many steps of a batch as fit in group memory.
-#define TALLY_STEPS min(64 / LABELS, BATCH)
+// A batch, or half of one if no more fits in group memory.
+#define TALLY_STEPS (BATCH / ((LABELS + 7) / 8))
 // Group memory is accessed in vectors of this many sums. The padding spreads the steps over its banks.
 #define CHUNK min(LABELS, 4)
 #define CHUNKS_PITCH (LABEL_SPAN / CHUNK + 1)
