@@ -1,5 +1,5 @@
 use std::ffi::CString;
-use std::ptr::null_mut;
+use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 use gpumat_core::interop::{Erased, unerase};
@@ -13,7 +13,7 @@ use crate::interop;
 use crate::object::{CommandQueue, Context, Kernel, Mem, Program};
 use crate::properties::{ClDevice, answer, to_text};
 use crate::queue::ClQueue;
-use crate::status::{failed, failed_with, is_out_of_memory};
+use crate::status::{check, failed, failed_with, is_out_of_memory};
 
 const COMPILING: &str = "compile a kernel";
 
@@ -111,7 +111,18 @@ impl Driver for ClDriver {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Option<Handle>> {
-        Ok(self.buffer(ffi::CL_MEM_READ_WRITE, bytes)?.map(Handle::new))
+        let Some(buffer) = self.buffer(ffi::CL_MEM_READ_WRITE, bytes)? else { return Ok(None) };
+        // Drivers put off an allocation until its first use, so a write makes it fail here, not in a kernel.
+        let (queue, word) = (self.mapping_queue.as_ptr(), [0_u8; 4]);
+        // SAFETY: both sides have these bytes, and the call returns when it has copied them.
+        let status = unsafe {
+            let (to, from) = (buffer.as_ptr(), word.as_ptr().cast());
+            ffi::clEnqueueWriteBuffer(queue, to, ffi::CL_TRUE, 0, 4, from, 0, null(), null_mut())
+        };
+        if is_out_of_memory(status) {
+            return Ok(None);
+        }
+        check("allocate memory", status).map(|()| Some(Handle::new(buffer)))
     }
 
     fn allocate_host(&self, bytes: usize, _: HostMemory) -> Result<Option<Handle>> {
