@@ -1,7 +1,7 @@
 //! Compiled kernels, and the bind groups of their recent launches.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock, Weak};
 
 use gpumat_core::{Error, Result};
 use gpumat_kernels::{KernelSpec, Module, WgslForm};
@@ -29,7 +29,7 @@ struct Pipeline {
     raw: ComputePipeline,
     layout: BindGroupLayout,
     bindings: Vec<u32>,
-    groups: Mutex<HashMap<[u64; KernelSpec::MAX_BUFFERS], BindGroup>>,
+    groups: Mutex<HashMap<[u64; KernelSpec::MAX_BUFFERS], KeptGroup>>,
 }
 
 impl WgpuKernel {
@@ -136,8 +136,8 @@ impl Pipeline {
     fn bind_group(&self, context: &Context, buffers: &[&WgpuBuffer]) -> Result<BindGroup> {
         let key = std::array::from_fn(|index| buffers.get(index).map_or(0, |buffer| buffer.id));
         let mut groups = self.groups.lock();
-        if let Some(group) = groups.get(&key) {
-            return Ok(group.clone());
+        if let Some(kept) = groups.get(&key) {
+            return Ok(kept.group.clone());
         }
         let entry = |&binding: &u32| wgpu::BindGroupEntry {
             binding,
@@ -152,10 +152,13 @@ impl Pipeline {
         if buffers.iter().any(|buffer| buffer.is_borrowed) {
             return Ok(group);
         }
+        // With changing sizes, those of freed buffers would pile up in every kernel.
+        groups.retain(|_, kept| kept.lives.iter().all(|life| life.strong_count() > 0));
         if groups.len() == MAX_BIND_GROUPS {
             groups.clear();
         }
-        groups.insert(key, group.clone());
+        let lives = buffers.iter().map(|buffer| Arc::downgrade(&buffer.life)).collect();
+        groups.insert(key, KeptGroup { group: group.clone(), lives });
         Ok(group)
     }
 }
@@ -173,4 +176,9 @@ fn trusted_module(device: &wgpu::Device, source: &str) -> wgpu::ShaderModule {
             },
         )
     }
+}
+
+struct KeptGroup {
+    group: BindGroup,
+    lives: Vec<Weak<()>>,
 }
