@@ -32,6 +32,14 @@ pub(crate) fn check_available(bytes: usize) -> Result<()> {
     Ok(())
 }
 
+/// An empty vector with room for as many values as an image has, which may be too many.
+pub(crate) fn large_vector<T>(count: usize) -> Result<Vec<T>> {
+    let (mut values, bytes) = (Vec::new(), count.saturating_mul(size_of::<T>()));
+    check_available(bytes)?;
+    values.try_reserve_exact(count).map_err(|_| Error::out_of_host_memory(bytes))?;
+    Ok(values)
+}
+
 /// With small pages, every row of an image misses the address cache and stops the prefetcher.
 #[cfg(target_os = "linux")]
 fn advise_huge_pages(start: *mut u8, bytes: usize) {

@@ -1,6 +1,7 @@
 use gpumat_core::cloud::Point;
 use gpumat_core::{
-    Depth, Element, HostViewMut, Layout, MAX_ROW_BYTES, Mat, MatRef, MatView, Pixel, Result, Size,
+    Depth, Element, Error, HostViewMut, Layout, MAX_ROW_BYTES, Mat, MatRef, MatView, Pixel, Result,
+    Size,
 };
 
 use crate::Stream;
@@ -104,6 +105,9 @@ impl Stream {
     /// If the cloud is of another device, or the driver fails.
     pub fn download_cloud_into(&self, cloud: &PointCloud, dst: &mut Vec<Point>) -> Result<()> {
         let points = cloud.points(self)?;
+        let bytes = points.layout().span_bytes();
+        dst.try_reserve(points.width().saturating_sub(dst.len()))
+            .map_err(|_| Error::out_of_host_memory(bytes))?;
         dst.resize(points.width(), Point::default());
         let pixels: &mut [[i32; 4]] = bytemuck::cast_slice_mut(dst);
         self.download_into(&points, &mut HostViewMut::from_pixels(pixels, points.size())?)

@@ -11,7 +11,7 @@ use super::columns::{Scratch, Source, for_each_column};
 use super::plan::check_memory;
 use super::{Point, row_fft};
 use crate::device::CpuStream;
-use crate::memory::check_available;
+use crate::memory::large_vector;
 use crate::rows::{Rows, RowsMut};
 
 pub(super) struct CpuFilter {
@@ -28,7 +28,6 @@ impl CpuFilter {
         let Size { width, height } = response.size();
         let half = Size::new(width / 2 + 1, height);
         check_memory(response.size())?;
-        check_available(2 * half.area() * size_of::<Point>())?;
         let (mut real, mut complex) = (RealFftPlanner::new(), FftPlanner::new());
         let (from_real, to_real) = (real.plan_fft_forward(width), real.plan_fft_inverse(width));
         let columns = [complex.plan_fft_forward(height), complex.plan_fft_inverse(height)];
@@ -38,7 +37,7 @@ impl CpuFilter {
         row_fft::from_real(&*from_real, Rows::of(response), scale, halves.top(height)?);
         let halves = halves.top(height)?;
         let halves = halves.as_rows();
-        let mut spectrum = Vec::with_capacity(half.area());
+        let mut spectrum = large_vector(half.area())?;
         (0..half.width).for_each(|x| spectrum.extend((0..height).map(|y| halves.row(y)[x])));
         columns[0].process(&mut spectrum);
         Ok(Self { from_real, to_real, columns, spectrum })

@@ -3,7 +3,7 @@
 use gpumat_core::geometry::{Axis, ResizeFilter, ResizePlan, Taps};
 use gpumat_core::{Depth, RawMat, Result, Scalar};
 
-use crate::memory::check_available;
+use crate::memory::large_vector;
 use crate::rows::{Rows, RowsMut};
 use crate::threads::{share_out, threads_for};
 
@@ -31,8 +31,8 @@ fn resize_as<T: Scalar>(src: &RawMat, plan: &ResizePlan, dst: &mut RawMat) -> Re
         false => T::saturate((sum as i64 + divisor as i64 / 2).div_euclid(divisor as i64) as f64),
     };
 
-    check_available(size_of::<f64>() * row_values * height)?;
-    let mut between = vec![0.0; row_values * height];
+    let mut between = large_vector(row_values * height)?;
+    between.resize(row_values * height, 0.0);
     let threads = threads_for(&[row_values, height, first.taps.count(), TAP_WORK]);
     share_out(between.chunks_mut(row_values), threads, &|y, row| {
         for (x, value) in row.iter_mut().enumerate() {
