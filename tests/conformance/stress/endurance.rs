@@ -33,7 +33,12 @@ impl Held {
 fn check_level(device: &Device, frames: usize, device_slack: u64, mut frame: impl FnMut(usize)) {
     (0..100).for_each(&mut frame);
     let early = Held::now(device);
-    (100..frames).for_each(frame);
+    for index in 100..frames {
+        frame(index);
+        if index % 1000 == 0 {
+            println!("after {index}: {:?}", Held::now(device));
+        }
+    }
     let late = Held::now(device);
     println!("{early:?} became {late:?}");
     assert!(late.used + late.pooled <= early.used + early.pooled + device_slack);
@@ -67,6 +72,8 @@ fn check_operations(sizes: &[Size], device_slack: u64) {
     for &size in sizes.iter().rev().step_by(sizes.len().div_ceil(4)) {
         (0..TABLE.len()).for_each(|index| run(index, size, true));
     }
+    // So does filling the pool, which keeps blocks of many sizes up to its limit.
+    (0..2 * sizes.len()).for_each(|frame| run(frame, sizes[frame % sizes.len()], false));
     check_level(&device, FRAMES, device_slack, |frame| {
         run(frame, sizes[frame % sizes.len()], frame + TABLE.len() >= FRAMES);
     });

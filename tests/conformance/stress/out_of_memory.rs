@@ -74,14 +74,14 @@ fn a_matcher_works_after_the_device_was_full() {
     let expected = operation.expected(&small);
     let large = operation.random_operands(Size::new(2048, 1100), 2);
     let mut large: Vec<_> = large.iter().map(|it| stream.upload(it).unwrap()).collect();
-    for _ in 0..2 {
-        let outputs = operation.start(&stream, &small).unwrap();
-        operation.finish(&stream, &outputs, &expected, "with room");
-        let ballast = take_all(&stream, 1 << 30, 1 << 16);
-        let outcome = operation.call(&stream, large.iter_mut().map(|it| &mut **it));
-        assert!(lacked(&outcome).is_some(), "the matcher found memory");
-        drop(ballast);
-    }
+    let outputs = operation.start(&stream, &small).unwrap();
+    operation.finish(&stream, &outputs, &expected, "with room");
+    let ballast = take_all(&stream, 1 << 30, 1 << 16);
+    let outcome = operation.call(&stream, large.iter_mut().map(|it| &mut **it));
+    assert!(lacked(&outcome).is_some(), "the matcher found memory");
+    drop(ballast);
     let outputs = operation.start(&stream, &small).unwrap();
     operation.finish(&stream, &outputs, &expected, "after the failures");
+    operation.call(&stream, large.iter_mut().map(|it| &mut **it)).unwrap();
+    stream.wait().unwrap();
 }

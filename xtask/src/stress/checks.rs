@@ -29,20 +29,6 @@ const NOT_SANITIZED: &[(&[&str], &str)] = &[
 /// Parts of the names of the tests that run every operation in a few seconds.
 const QUICK: &[&str] = &["stress::packed::", "stress::tiny_and_awkward::"];
 
-/// Likewise of the further tests for initcheck, which takes minutes over a tall matrix.
-const INITCHECK: &[&str] = &[
-    "stress::empty::",
-    "known",
-    "random_parameters",
-    "stereo::sgm::random_settings",
-    "stereo::sgm::disparity_counts",
-    "stereo::sgm::sixteen_bit",
-    "one_matcher_serves",
-    "every_pair_of_formats",
-    "geometry::remap::every_type",
-    "geometry::warp::every_type",
-];
-
 /// Likewise of the tests for a simulated device. Together they run every kernel.
 const OCLGRIND: &[&str] = &["stress::packed::", "wild_values_saturate"];
 
@@ -104,16 +90,20 @@ impl Check {
         self,
         backend: &str,
         test: &str,
-        quick: bool,
+        whole: bool,
     ) -> Option<&'static str> {
         match self {
-            Self::Racecheck | Self::Initcheck if holds(test, QUICK) => None,
-            Self::Racecheck | Self::Initcheck if quick => Some("--quick"),
-            Self::Initcheck if !holds(test, INITCHECK) => Some("it is too slow"),
+            Self::Racecheck | Self::Initcheck if !whole && !holds(test, QUICK) => {
+                Some("they are slow; --whole runs them")
+            }
             Self::Large => {
                 (backend != "opencl" && test.contains("clfft")).then_some("they need OpenCL")
             }
             Self::Oclgrind if !holds(test, OCLGRIND) => Some("the simulation is too slow"),
+            Self::Valgrind if test.contains("forgetting") => Some("it leaks on purpose"),
+            Self::Valgrind if test.contains("the_list_has") => {
+                Some("it loads drivers, and Valgrind reports the loader")
+            }
             Self::Valgrind if !holds(test, VALGRIND) => Some("the simulation is too slow"),
             _ => NOT_SANITIZED.iter().find(|(parts, _)| holds(test, parts)).map(|it| it.1),
         }

@@ -21,9 +21,9 @@ pub struct Options {
     /// The backends of the large tests
     #[arg(long, value_delimiter = ',', default_value = "cuda,opencl,wgpu")]
     backend: Vec<String>,
-    /// Give racecheck and initcheck only a few sizes of each operation
+    /// Give racecheck and initcheck what memcheck gets, not just a few sizes of each operation
     #[arg(long)]
-    quick: bool,
+    whole: bool,
     /// Run only the tests whose names hold one of these
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
@@ -51,7 +51,7 @@ pub fn run(root: &Path, options: &Options) -> Result<()> {
     for &check in &options.checks {
         let tests = list(&binary, check, options)?;
         for backend in check.backends(&options.backend) {
-            for batch in plan(check, backend, &tests, jobs, options.quick) {
+            for batch in plan(check, backend, &tests, jobs, options.whole) {
                 phases.entry((check != Check::Large, batch.needs.phase)).or_default().push(batch);
             }
         }
@@ -107,10 +107,10 @@ fn list(binary: &Path, check: Check, options: &Options) -> Result<Vec<String>> {
 }
 
 /// Deals the tests out to processes, and says which ones it leaves out.
-fn plan(check: Check, backend: &str, tests: &[String], jobs: usize, quick: bool) -> Vec<Batch> {
+fn plan(check: Check, backend: &str, tests: &[String], jobs: usize, whole: bool) -> Vec<Batch> {
     let (mut kinds, mut left_out) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, usize>::new());
     for test in tests {
-        match check.reason_to_leave_out(backend, test, quick) {
+        match check.reason_to_leave_out(backend, test, whole) {
             Some(reason) => *left_out.entry(reason).or_default() += 1,
             None => kinds.entry(checks::needs(test)).or_default().push(test),
         }
