@@ -33,5 +33,5 @@ impl Pattern {
 
 pub(super) fn fill(pixel: &[u8], dst: &mut RawMat) {
     let pattern = Pattern::new(pixel, dst.width());
-    RowsMut::of(dst).par_rows(1, |_, row| pattern.write(row));
+    RowsMut::of(dst).par_runs(1, &|_, _, run| pattern.write(run));
 }

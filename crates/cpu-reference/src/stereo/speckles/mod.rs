@@ -19,7 +19,7 @@ use regions::Regions;
 use runs::{Runs, WORD, mark_runs};
 
 /// The work for a run, counted low: each step finds the runs in the caches of other threads.
-const RUN_WORK: usize = 8;
+const RUN_WORK: usize = 32;
 /// The work for a pixel of a seam.
 const SEAM_WORK: usize = 128;
 
