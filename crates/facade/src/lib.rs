@@ -3,7 +3,7 @@
 //! ```
 //! use gpumat::{DenseParams, Device, Sgm, SgmParams, demo::Scene, stereo::Score};
 //!
-//! let scene = Scene::render((320, 180))?; // or, with that feature, two `image` buffers
+//! let scene = Scene::render((320, 180))?; // or two images of the `image` crate
 //! let device = Device::best()?; // CUDA, another GPU, else the CPU
 //! let stream = device.stream()?;
 //! let (left, right) = (stream.upload(&scene.left)?, stream.upload(&scene.right)?);
@@ -31,7 +31,7 @@
 //! | `cuda` (default) | NVIDIA GPUs. It builds and starts without a driver. |
 //! | `wgpu` | Vulkan, Metal and DX12 adapters. |
 //! | `opencl`, `clfft` | OpenCL devices, and their Fourier transforms by clFFT. Each links its library. |
-//! | `image` | Uploads of, and conversions to and from, that crate's buffers. |
+//! | `image` (default) | Uploads of, and conversions to and from, that crate's buffers. |
 //! | `ndarray` | Uploads of, and conversions to and from, that crate's arrays. |
 
 #![warn(clippy::missing_errors_doc)]
