@@ -32,6 +32,8 @@ fn run() -> anyhow::Result<()> {
         Err(help) => return help.print().context(console::CANNOT_PRINT),
     };
     interrupts::watch().context("cannot watch for interrupts")?;
+    // Left to start by itself, the pool would panic where threads are refused.
+    rayon::ThreadPoolBuilder::new().build_global().context("cannot start the CPU's threads")?;
     cli.command.run(&cli.device)
 }
 

@@ -29,7 +29,11 @@ pub(crate) struct Staging([Mutex<VecDeque<Block>>; 2]);
 
 impl Staging {
     pub(crate) fn release(&self) {
-        self.0.iter().for_each(|class| drop(std::mem::take(&mut *class.lock())));
+        for class in &self.0 {
+            // Freeing a block waits for its work, so the lock is let go first.
+            let blocks = std::mem::take(&mut *class.lock());
+            drop(blocks);
+        }
     }
 }
 

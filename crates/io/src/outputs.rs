@@ -1,7 +1,7 @@
 //! Writing files so that a failure changes nothing.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use gpumat_core::{AsHostView, HostView};
@@ -58,7 +58,12 @@ impl Outputs {
         let mut writer = BufWriter::new(file);
         encode(&mut writer).and_then(|()| Ok(writer.flush()?)).map_err(Error::writing(path))?;
         // Else a power cut could leave the name on an empty file, and a network's full disk go unseen.
-        writer.get_ref().sync_data().map_err(Error::writing(path))?;
+        match writer.get_ref().sync_data() {
+            // Some file systems have no such call.
+            Err(cause)
+                if [ErrorKind::Unsupported, ErrorKind::InvalidInput].contains(&cause.kind()) => {}
+            synced => synced.map_err(Error::writing(path))?,
+        }
         self.staged.push((target, temporary));
         Ok(())
     }
@@ -138,7 +143,7 @@ impl Target {
             Ok(found) if !found.is_file() => return Err("it is not an ordinary file".into()),
             Ok(found) if found.permissions().readonly() => return Err("it is read-only".into()),
             Ok(found) => (name.canonicalize()?, Some(found.permissions())),
-            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => return Err(cause.into()),
+            Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(cause.into()),
             // A link to a file that is not there yet. A loop of links is another error than this.
             Err(_) if name.is_symlink() => {
                 (Self::resolve(&name.with_file_name("").join(name.read_link()?))?.file, None)

@@ -36,6 +36,11 @@ fn several_devices_share_the_frames() {
 }
 
 #[test]
+fn an_output_named_twice_is_refused_before_any_frame() {
+    with_frames().fails(&format!("{CALL} -o out/{{name}}.npy"), 2, &["f.1.npy"]);
+}
+
+#[test]
 fn bad_frames_are_named_the_rest_go_on_and_a_rerun_does_only_what_is_left() {
     let sandbox = with_frames();
     fs::rename(sandbox.path("right/f.2.png"), sandbox.path("2.png")).unwrap();

@@ -14,6 +14,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::outputs::{Files, NAME};
 use crate::console::note;
 use crate::failure::wrong_call;
+use crate::side_by_side::side_by_side;
 
 const PROGRESS: &str = "{wide_bar} {pos}/{len} frames, {msg}, {eta} left";
 /// More workers would hold more frames in memory for little gain.
@@ -101,13 +102,14 @@ impl FolderOptions {
         frames.retain(|frame| !self.skips(frame));
         if let Some(first) = frames.first() {
             first.outputs.make_folders()?;
+            first.outputs.check()?;
         }
         let bar = ProgressBar::new(frames.len() as u64)
             .with_style(ProgressStyle::with_template(PROGRESS)?);
         let (start, next, failed) = (Instant::now(), AtomicUsize::new(0), AtomicUsize::new(0));
         let rate =
             |count: u64| format!("{:.1} frames/s", count as f64 / start.elapsed().as_secs_f64());
-        let worker = || {
+        let worker = |_| {
             while let Some(frame) = frames.get(next.fetch_add(1, Relaxed)) {
                 let name = &frame.name;
                 match frame.pair().and_then(|pair| work(pair, &frame.outputs)) {
@@ -123,12 +125,13 @@ impl FolderOptions {
                 bar.inc(1);
                 bar.set_message(rate(bar.position()));
             }
+            Ok(())
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let jobs = self.jobs.map_or(cores.min(MAX_USUAL_JOBS).max(self.devices.len()), usize::from);
-        // These threads wait for a device, which rayon's must not: the CPU backend runs on them.
-        thread::scope(|scope| (0..jobs.min(frames.len())).for_each(|_| drop(scope.spawn(worker))));
+        let started = side_by_side(0..jobs.min(frames.len()), worker);
         bar.finish_and_clear();
+        started?;
 
         let (failed, skipped) = (failed.into_inner(), total - frames.len());
         let done = frames.len() - failed;
