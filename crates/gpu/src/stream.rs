@@ -37,7 +37,7 @@ impl GpuStream {
     ) -> Result<Mat> {
         let pitch = (size.width.max(columns) * pixel_type.bytes()).next_multiple_of(16);
         let layout = Layout::new(size, pixel_type, pitch)?;
-        Mat::from_buffer(Box::new(self.buffer(pitch * size.height)?), 0, layout)
+        Mat::from_buffer(self.allocate(&layout)?, 0, layout)
     }
 
     /// [`Self::buffer`] for rows that end before the next one starts.
