@@ -37,7 +37,9 @@ fn several_devices_share_the_frames() {
 
 #[test]
 fn an_output_named_twice_is_refused_before_any_frame() {
-    with_frames().fails(&format!("{CALL} -o out/{{name}}.npy"), 2, &["f.1.npy"]);
+    let sandbox = with_frames();
+    fs::create_dir(sandbox.path("out")).unwrap();
+    sandbox.fails(&format!("{CALL} -o out/{{name}}.npy"), 2, &["f.1.npy"]);
 }
 
 #[test]
