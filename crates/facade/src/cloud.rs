@@ -89,7 +89,7 @@ impl Stream {
         self.ops.compact_points(points.raw(), colors.raw(), max_depth.min(f32::MAX), packed, count)
     }
 
-    /// Waits for a cloud, and copies its points to the host.
+    /// Waits for a cloud, and copies its points to the host. [`Self::compact_points`] has an example.
     ///
     /// # Errors
     /// If the cloud is of another device, or the driver fails.

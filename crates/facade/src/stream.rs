@@ -58,6 +58,15 @@ impl Stream {
 
     /// Copies host pixels into a new matrix. You may change or drop `src` at once.
     ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let host = gpumat::HostMat::from_pixels(vec![1_u8, 2, 3, 4], (2, 2))?;
+    /// let image = stream.upload(&host)?;
+    /// drop(host);
+    /// assert_eq!(stream.download(&image)?.pixels(), [1, 2, 3, 4]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If `src` is an array that is not in standard layout, or is past a matrix's limits.
     pub fn upload<H: AsHostView + ?Sized>(&self, src: &H) -> Result<Mat<H::Element>> {
@@ -89,6 +98,13 @@ impl Stream {
     }
 
     /// Waits for a matrix's pixels, and copies them into a new host matrix.
+    ///
+    /// ```
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let image = stream.filled((3, 2), 7_u16)?;
+    /// assert_eq!(stream.download(&image.row(1)?)?.pixels(), [7, 7, 7]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the driver reports a failure, also of work that was queued earlier.

@@ -90,6 +90,16 @@ impl Stream {
 
     /// [`Self::look_up`], with the result in place of the image.
     ///
+    /// ```
+    /// use gpumat::{HostMat, Lut};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let negative = Lut::from_host(&stream, &HostMat::from_fn((256, 1), |x, _| !(x as u8))?)?;
+    /// let mut image = stream.filled((2, 1), 55_u8)?;
+    /// stream.look_up_in_place(&mut image, &negative)?;
+    /// assert_eq!(stream.download(&image)?.pixels(), [200, 200]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`Self::look_up`].
     pub fn look_up_in_place(&self, image: &mut MatRef<impl Element>, lut: &Lut) -> Result<()> {

@@ -122,6 +122,16 @@ impl Stream {
     /// [`Self::color_disparity`] with another [`ColorMap`](crate::stereo::ColorMap), another
     /// [`ChannelOrder`](crate::color::ChannelOrder), or both.
     ///
+    /// ```
+    /// use gpumat::color::ChannelOrder;
+    /// use gpumat::stereo::{Disparity, DisparityScale};
+    /// # let stream = gpumat::Device::cpu().stream()?;
+    /// let far = Disparity::new(stream.zeros::<i16>((1, 1))?, DisparityScale::new(0, 64, 1)?)?;
+    /// let picture = stream.color_disparity_with(&far, ChannelOrder::Bgr)?;
+    /// assert_eq!(stream.download(&picture)?.pixels(), [[255, 0, 0, 255]]);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// Only as [any operation](crate::Stream#errors).
     pub fn color_disparity_with(
