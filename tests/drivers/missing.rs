@@ -35,12 +35,17 @@ fn with_no_driver_the_cpu_is_used_and_each_backend_says_what_to_install() {
         };
         in_own_process(case, prepare, || {
             assert_eq!(Device::list(), [Device::best().unwrap().info().clone()]);
-            for (backend, is_built) in [
-                (BackendKind::Cuda, true),
-                (BackendKind::OpenCl, cfg!(feature = "opencl")),
-                (BackendKind::Wgpu, cfg!(feature = "wgpu")),
-            ] {
-                let remedy = if is_built { "install" } else { "--features" };
+            // Without this package's feature, the command's default can still bring wgpu in.
+            for (backend, remedy) in [
+                (BackendKind::Cuda, "install"),
+                (
+                    BackendKind::OpenCl,
+                    if cfg!(feature = "opencl") { "install" } else { "--features" },
+                ),
+            ]
+            .into_iter()
+            .chain(cfg!(feature = "wgpu").then_some((BackendKind::Wgpu, "install")))
+            {
                 assert_passed_over(backend, &[backend.name(), remedy]);
             }
         });
