@@ -25,8 +25,11 @@ fn a_driver_that_cannot_be_used_says_why_and_is_passed_over() {
         ("cuDevicePrimaryCtxRetain=46", &["open the device", "46"]),
         ("cuModuleLoadData=221", &["compile a kernel", "JIT compiler library not found"]),
         ("cuModuleLoadData=222", &["compile a kernel", "222"]),
-        // A code that is newer than the bindings.
+        // Codes that cudarc's enum lacks. In a `Result` of that enum, 1000 can stand for `Ok`.
         ("cuInit=226", &["did not start", "226"]),
+        ("cuInit=1000", &["did not start", "1000"]),
+        ("cuModuleGetFunction=1000", &["compile a kernel", "1000"]),
+        ("cuDevicePrimaryCtxRetain=-1", &["open the device", "4294967295"]),
     ] {
         mock.case(setting, || assert_passed_over(Cuda, words));
     }
@@ -41,7 +44,7 @@ fn a_library_that_lacks_a_function_is_passed_over() {
 #[test]
 fn a_failure_of_any_call_is_an_error() {
     const OUT_OF_MEMORY: i32 = 2;
-    const NEWER_THAN_THE_BINDINGS: i32 = 721;
+    const NEWER_THAN_THE_BINDINGS: i32 = 1000;
     mock().case("each call", || {
         lose_the_device_at_each_call(Cuda, NEWER_THAN_THE_BINDINGS);
         fail_each_call_once(Cuda, OUT_OF_MEMORY);

@@ -1,23 +1,14 @@
-use std::ptr;
-
-use cudarc::driver::result::{DriverError, ctx, primary_ctx};
 use cudarc::driver::sys;
 use gpumat_core::{BackendKind, Error, Result};
 
-/// A newer driver has codes that cudarc's enum lacks, so only the driver is asked what one means.
-pub(crate) fn describe(error: &DriverError) -> String {
-    match (error.error_string(), error.error_name()) {
-        (Ok(text), Ok(name)) => format!("{} ({})", text.to_string_lossy(), name.to_string_lossy()),
-        _ => format!("CUDA error {}", error.0 as u32),
-    }
-}
+use crate::library::{Code, driver, output};
 
 /// Makes a driver's error say what was being done.
-pub(crate) fn failed(action: &'static str) -> impl Fn(DriverError) -> Error {
+pub(crate) fn failed(action: &'static str) -> impl Fn(Code) -> Error {
     move |error| Error::Driver {
         backend: BackendKind::Cuda,
         action,
-        source: describe(&error).into(),
+        source: driver::explain(error).into(),
     }
 }
 
@@ -35,26 +26,24 @@ unsafe impl Sync for Context {}
 impl Context {
     pub(crate) fn retain(device: sys::CUdevice) -> Result<Self> {
         // SAFETY: the driver gave out `device`, and `drop` releases the context.
-        let raw = unsafe { primary_ctx::retain(device) }.map_err(failed("open the device"))?;
-        Ok(Self { device, raw })
+        let raw = output(|raw| unsafe { driver::cuDevicePrimaryCtxRetain(raw, device) });
+        Ok(Self { device, raw: raw.map_err(failed("open the device"))? })
     }
 
     /// Calls the driver with this context current. If the thread had another, it gets that back.
     #[inline]
-    pub(crate) fn enter<T>(
-        &self,
-        call: impl FnOnce() -> Result<T, DriverError>,
-    ) -> Result<T, DriverError> {
-        let previous = ctx::get_current()?.unwrap_or(ptr::null_mut());
+    pub(crate) fn enter<T>(&self, call: impl FnOnce() -> Result<T, Code>) -> Result<T, Code> {
+        // SAFETY: it only writes the output.
+        let previous = output(|current| unsafe { driver::cuCtxGetCurrent(current) })?;
         if previous == self.raw {
             return call();
         }
         // SAFETY: the context is retained.
-        unsafe { ctx::set_current(self.raw) }?;
+        unsafe { driver::cuCtxSetCurrent(self.raw) }?;
         let result = call();
         if !previous.is_null() {
             // SAFETY: it was current a moment ago.
-            unsafe { ctx::set_current(previous) }?;
+            unsafe { driver::cuCtxSetCurrent(previous) }?;
         }
         result
     }
@@ -63,6 +52,6 @@ impl Context {
 impl Drop for Context {
     fn drop(&mut self) {
         // SAFETY: it was retained once, and everything made in it has held on to `self`.
-        let _ = unsafe { primary_ctx::release(self.device) };
+        let _ = unsafe { driver::cuDevicePrimaryCtxRelease_v2(self.device) };
     }
 }

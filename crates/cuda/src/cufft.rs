@@ -3,36 +3,28 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use cudarc::cufft::sys::{self as fft, cufftResult, cufftType};
+use cudarc::cufft::sys::{cufftHandle, cufftResult, cufftType};
 use gpumat_core::dft::{DftEngine, DftKind};
 use gpumat_core::{BackendKind, Error, Result};
 use gpumat_gpu::driver::{DeviceRows, FftNeeds, FftRequest, Handle, Queue, VendorFft};
 
 use crate::context::{Context, failed};
-use crate::library::HAS_CUFFT;
+use crate::library::{Code, fft};
 use crate::memory::CudaBuffer;
 use crate::queue::CudaQueue;
 
-const INVALID_SIZE: u32 = cufftResult::CUFFT_INVALID_SIZE as u32;
-const NOT_SUPPORTED: u32 = cufftResult::CUFFT_NOT_SUPPORTED as u32;
+const INVALID_SIZE: Code = Code(cufftResult::CUFFT_INVALID_SIZE as u32);
+const NOT_SUPPORTED: Code = Code(cufftResult::CUFFT_NOT_SUPPORTED as u32);
 
 struct CuFft {
-    plan: fft::cufftHandle,
+    plan: cufftHandle,
     kind: DftKind,
     work_bytes: usize,
     context: Arc<Context>,
 }
 
-/// A newer cuFFT has codes past the end of cudarc's enum, and its `Result` would read one as `Ok`.
-fn check(status: cufftResult) -> Result<(), u32> {
-    match status as u32 {
-        0 => Ok(()),
-        code => Err(code),
-    }
-}
-
-fn cufft_failed(action: &'static str) -> impl Fn(u32) -> Error {
-    move |code| {
+fn cufft_failed(action: &'static str) -> impl Fn(Code) -> Error {
+    move |Code(code)| {
         let source = format!("cuFFT error {code}").into();
         Error::Driver { backend: BackendKind::Cuda, action, source }
     }
@@ -45,7 +37,7 @@ pub(crate) fn plan(
     request: &FftRequest,
 ) -> Result<Option<Box<dyn VendorFft>>> {
     const ACTION: &str = "plan a transform with cuFFT";
-    if !request.transform.allows(DftEngine::CuFft) || !*HAS_CUFFT {
+    if !request.transform.allows(DftEngine::CuFft) || fft::missing().is_some() {
         return Ok(None);
     }
     match context.enter(|| Ok(CuFft::new(context, request))).map_err(failed(ACTION))? {
@@ -57,10 +49,10 @@ pub(crate) fn plan(
 }
 
 impl CuFft {
-    fn new(context: &Arc<Context>, request: &FftRequest) -> Result<Self, u32> {
+    fn new(context: &Arc<Context>, request: &FftRequest) -> Result<Self, Code> {
         let (kind, size, mut plan) = (request.transform.kind, request.transform.size, 0);
         // SAFETY: the pointer is to a live handle, which `drop` destroys.
-        check(unsafe { fft::cufftCreate(&mut plan) })?;
+        unsafe { fft::cufftCreate(&mut plan) }?;
         let mut made = Self { plan, kind, work_bytes: 0, context: context.clone() };
         let height = size.height as i64;
         let mut lengths = [height, size.width as i64];
@@ -76,8 +68,8 @@ impl CuFft {
         };
         // SAFETY: the plan is alive, and each array has an entry for each of its axes.
         unsafe {
-            check(fft::cufftSetAutoAllocation(plan, 0))?;
-            check(fft::cufftMakePlanMany64(
+            fft::cufftSetAutoAllocation(plan, 0)?;
+            fft::cufftMakePlanMany64(
                 plan,
                 2 - first as i32,
                 lengths[first..].as_mut_ptr(),
@@ -90,7 +82,7 @@ impl CuFft {
                 value_types,
                 batch,
                 &mut made.work_bytes,
-            ))
+            )
         }?;
         Ok(made)
     }
@@ -114,16 +106,16 @@ impl VendorFft for CuFft {
         let (plan, work) = (self.plan, work.get::<CudaBuffer>().address);
         // SAFETY: the buffers have the plan's layouts and needs, and outlive the queued work.
         let execute = || unsafe {
-            check(fft::cufftSetStream(plan, queue.raw.cast()))?;
+            fft::cufftSetStream(plan, queue.raw.cast())?;
             if self.work_bytes > 0 {
-                check(fft::cufftSetWorkArea(plan, work as _))?;
+                fft::cufftSetWorkArea(plan, work as _)?;
             }
-            check(match self.kind {
+            match self.kind {
                 DftKind::Forward => fft::cufftExecC2C(plan, src as _, dst as _, -1),
                 DftKind::Inverse => fft::cufftExecC2C(plan, src as _, dst as _, 1),
                 DftKind::RealForward => fft::cufftExecR2C(plan, src as _, dst as _),
                 DftKind::RealInverse => fft::cufftExecC2R(plan, src as _, dst as _),
-            })
+            }
         };
         self.context.enter(|| Ok(execute())).map_err(failed(ACTION))?.map_err(cufft_failed(ACTION))
     }
@@ -132,6 +124,6 @@ impl VendorFft for CuFft {
 impl Drop for CuFft {
     fn drop(&mut self) {
         // SAFETY: it is destroyed once, and the layer above has waited for its work.
-        let _ = self.context.enter(|| Ok(check(unsafe { fft::cufftDestroy(self.plan) })));
+        let _ = self.context.enter(|| unsafe { fft::cufftDestroy(self.plan) });
     }
 }

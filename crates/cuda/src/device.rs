@@ -1,13 +1,13 @@
 use std::ffi::{CStr, CString};
 use std::sync::Arc;
 
-use cudarc::driver::result::{self, module};
 use cudarc::driver::sys;
 use gpumat_core::interop::{Erased, unerase};
 use gpumat_core::{HostMemory, Result};
 use gpumat_gpu::driver::{Driver, FftRequest, Foreign, Handle, Limits, Module, Queue, VendorFft};
 
 use crate::context::{Context, failed};
+use crate::library::{driver, output};
 use crate::memory::CudaBuffer;
 use crate::queue::CudaQueue;
 
@@ -24,18 +24,19 @@ impl CudaDriver {
     /// library. Failing here lets the caller go on to another device.
     pub(crate) fn new(context: Context, architecture: u32) -> Result<Self> {
         let driver = Self { context: Arc::new(context), architecture };
-        driver.compile(PROBE, c"probe".into())?;
+        driver.compile(PROBE, c"probe")?;
         Ok(driver)
     }
 
-    fn compile(&self, ptx: &CStr, name: CString) -> Result<CudaKernel> {
+    fn compile(&self, ptx: &CStr, name: &CStr) -> Result<CudaKernel> {
         let loaded = self.context.enter(|| {
             // SAFETY: the image is PTX that ends in a NUL.
-            let module = unsafe { module::load_data(ptx.as_ptr().cast()) }?;
+            let module =
+                output(|module| unsafe { driver::cuModuleLoadData(module, ptx.as_ptr().cast()) })?;
             let context = self.context.clone();
             let mut kernel = CudaKernel { module, function: std::ptr::null_mut(), context };
             // SAFETY: the module has just been loaded.
-            kernel.function = unsafe { module::get_function(module, name) }?;
+            unsafe { driver::cuModuleGetFunction(&mut kernel.function, module, name.as_ptr()) }?;
             Ok(kernel)
         });
         loaded.map_err(failed("compile a kernel"))
@@ -54,8 +55,9 @@ impl Driver for CudaDriver {
     }
 
     fn free_memory(&self) -> Result<Option<u64>> {
-        let (free, _) =
-            self.context.enter(result::mem_get_info).map_err(failed("report its memory"))?;
+        // SAFETY: it only writes the free and the total bytes.
+        let ask = || output(|free| unsafe { driver::cuMemGetInfo_v2(free, &mut 0) });
+        let free = self.context.enter(ask).map_err(failed("report its memory"))?;
         Ok(Some(free as u64))
     }
 
@@ -83,7 +85,7 @@ impl Driver for CudaDriver {
         let ptx = wanted.ptx(self.architecture).expect("`cargo xtask kernels` builds every module");
         let [ptx, name] =
             [&ptx, wanted.spec().name].map(|text| CString::new(text).expect("it has no NUL"));
-        self.compile(&ptx, name).map(Handle::new)
+        self.compile(&ptx, &name).map(Handle::new)
     }
 
     fn plan_fft(&self, request: &FftRequest) -> Result<Option<Box<dyn VendorFft>>> {
@@ -109,6 +111,6 @@ unsafe impl Sync for CudaKernel {}
 impl Drop for CudaKernel {
     fn drop(&mut self) {
         // SAFETY: it is unloaded once, after every stream of the device has finished.
-        let _ = self.context.enter(|| unsafe { module::unload(self.module) });
+        let _ = self.context.enter(|| unsafe { driver::cuModuleUnload(self.module) });
     }
 }

@@ -1,12 +1,12 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use cudarc::driver::result::{self, DriverError};
 use cudarc::driver::sys;
 use gpumat_core::{Error, HostMemory, Result};
 use gpumat_gpu::driver::{Foreign, Handle};
 
 use crate::context::{Context, failed};
+use crate::library::{Code, driver, output};
 
 #[derive(Clone, Copy)]
 enum Owner {
@@ -23,10 +23,10 @@ pub(crate) struct CudaBuffer {
     context: Arc<Context>,
 }
 
-fn unless_out_of_memory(made: Result<CudaBuffer, DriverError>) -> Result<Option<Handle>> {
+fn unless_out_of_memory(made: Result<CudaBuffer, Code>) -> Result<Option<Handle>> {
     match made {
         Ok(buffer) => Ok(Some(Handle::new(buffer))),
-        Err(DriverError(sys::CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => Ok(None),
+        Err(Code::OUT_OF_MEMORY) => Ok(None),
         Err(error) => Err(failed("allocate memory")(error)),
     }
 }
@@ -34,7 +34,8 @@ fn unless_out_of_memory(made: Result<CudaBuffer, DriverError>) -> Result<Option<
 impl CudaBuffer {
     pub(crate) fn on_device(context: &Arc<Context>, bytes: usize) -> Result<Option<Handle>> {
         // SAFETY: the host never reads device memory directly, so it may be uninitialised.
-        let address = context.enter(|| unsafe { result::malloc_sync(bytes) });
+        let address =
+            context.enter(|| output(|address| unsafe { driver::cuMemAlloc_v2(address, bytes) }));
         unless_out_of_memory(address.map(|address| Self {
             address,
             owner: Owner::Device,
@@ -54,7 +55,7 @@ impl CudaBuffer {
         };
         unless_out_of_memory(context.enter(|| {
             // SAFETY: the layer above initialises it.
-            let start = unsafe { result::malloc_host(bytes, flags) }?;
+            let start = output(|start| unsafe { driver::cuMemHostAlloc(start, bytes, flags) })?;
             let mut buffer = Self {
                 address: 0,
                 owner: Owner::Host(start.expose_provenance()),
@@ -62,8 +63,7 @@ impl CudaBuffer {
             };
             if kind == HostMemory::ZeroCopy {
                 // SAFETY: it was allocated as mapped memory.
-                unsafe { sys::cuMemHostGetDevicePointer_v2(&mut buffer.address, start, 0) }
-                    .result()?;
+                unsafe { driver::cuMemHostGetDevicePointer_v2(&mut buffer.address, start, 0) }?;
             }
             Ok(buffer)
         }))
@@ -74,20 +74,18 @@ impl CudaBuffer {
         let (mut seen, mut base, mut bytes) = (0_u64, 0, 0);
         // SAFETY: both calls only look the address up, and write to live integers of the right size.
         let known_end = context.enter(|| unsafe {
-            sys::cuPointerGetAttribute(
+            driver::cuPointerGetAttribute(
                 (&raw mut seen).cast(),
                 CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
                 pointer,
-            )
-            .result()?;
+            )?;
             // Memory that was mapped piece by piece has no context, and no one range.
             let mut owner: sys::CUcontext = std::ptr::null_mut();
             let attribute = sys::CUpointer_attribute::CU_POINTER_ATTRIBUTE_CONTEXT;
-            let is_plain = sys::cuPointerGetAttribute((&raw mut owner).cast(), attribute, pointer)
-                .result()
-                .is_ok()
-                && !owner.is_null()
-                && sys::cuMemGetAddressRange_v2(&mut base, &mut bytes, seen).result().is_ok();
+            let is_plain =
+                driver::cuPointerGetAttribute((&raw mut owner).cast(), attribute, pointer).is_ok()
+                    && !owner.is_null()
+                    && driver::cuMemGetAddressRange_v2(&mut base, &mut bytes, seen).is_ok();
             Ok(is_plain.then_some(base + bytes as u64))
         });
         let known_end = known_end.map_err(|_| {
@@ -122,8 +120,8 @@ impl Drop for CudaBuffer {
         // SAFETY: it is freed once, as what it was allocated, and the layer above has waited for its uses.
         let _ = self.context.enter(|| unsafe {
             match self.owner {
-                Owner::Device => result::free_sync(self.address),
-                Owner::Host(_) => result::free_host(self.host_start().cast::<c_void>()),
+                Owner::Device => driver::cuMemFree_v2(self.address),
+                Owner::Host(_) => driver::cuMemFreeHost(self.host_start().cast::<c_void>()),
                 Owner::User => Ok(()),
             }
         });

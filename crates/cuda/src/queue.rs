@@ -3,7 +3,6 @@ use std::ptr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use cudarc::driver::result::{self, DriverError, event, stream};
 use cudarc::driver::sys::{self, CUmemorytype};
 use gpumat_core::Result;
 use gpumat_core::backend::BackendEvent;
@@ -14,6 +13,7 @@ use gpumat_kernels::KernelSpec;
 use crate::context::{Context, failed};
 use crate::device::CudaKernel;
 use crate::interop::CudaStream;
+use crate::library::{Code, driver, output};
 use crate::memory::CudaBuffer;
 
 pub(crate) struct CudaQueue {
@@ -28,12 +28,14 @@ unsafe impl Sync for CudaQueue {}
 
 impl CudaQueue {
     pub(crate) fn new(context: Arc<Context>) -> Result<Self> {
-        let raw = context.enter(|| stream::create(stream::StreamKind::NonBlocking));
+        let flags = sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
+        // SAFETY: `drop` destroys it.
+        let raw = context.enter(|| output(|raw| unsafe { driver::cuStreamCreate(raw, flags) }));
         Ok(Self { raw: raw.map_err(failed("open a stream"))?, context })
     }
 
     /// Queues a copy of as many rows and bytes as `shape` has.
-    fn copy(&self, src: Side, dst: Side, shape: PinnedRows<'_>) -> Result<(), DriverError> {
+    fn copy(&self, src: Side, dst: Side, shape: PinnedRows<'_>) -> Result<(), Code> {
         let packed =
             shape.rows == 1 || [&src, &dst].iter().all(|side| side.pitch == shape.row_bytes);
         let copy = sys::CUDA_MEMCPY2D {
@@ -55,18 +57,17 @@ impl CudaQueue {
             Height: shape.rows,
         };
         // SAFETY: both sides hold the rows, and the layer above keeps them alive and ordered.
-        let queued = self.context.enter(|| unsafe {
-            Ok(match packed {
-                true => sys::cuMemcpyAsync(
+        self.context.enter(|| unsafe {
+            match packed {
+                true => driver::cuMemcpyAsync(
                     dst.address,
                     src.address,
                     shape.rows * shape.row_bytes,
                     self.raw,
                 ),
-                false => sys::cuMemcpy2DAsync_v2(&copy, self.raw),
-            })
-        });
-        queued?.result()
+                false => driver::cuMemcpy2DAsync_v2(&copy, self.raw),
+            }
+        })
     }
 }
 
@@ -98,17 +99,13 @@ impl Queue for CudaQueue {
         }
         arguments[launch.buffers.len()] = launch.block.as_ptr().cast_mut().cast();
         let function = launch.loaded.get::<CudaKernel>().function;
-        let ([groups_x, groups_y], [x, y]) = (launch.groups, launch.module.spec().group);
+        let ([across, down], [x, y]) = (launch.groups, launch.module.spec().group);
+        let (arguments, extra) = (arguments.as_mut_ptr(), ptr::null_mut());
         // SAFETY: the kernel's signature was generated from the interface that these arguments follow,
         // and the driver copies them before it returns.
         let launched = self.context.enter(|| unsafe {
-            result::launch_kernel(
-                function,
-                (groups_x, groups_y, 1),
-                (x, y, 1),
-                0,
-                self.raw,
-                &mut arguments,
+            driver::cuLaunchKernel(
+                function, across, down, 1, x, y, 1, 0, self.raw, arguments, extra,
             )
         });
         launched.map_err(failed("launch a kernel"))
@@ -134,28 +131,29 @@ impl Queue for CudaQueue {
     fn record(&self, timed: bool) -> Result<Box<dyn BackendEvent>> {
         use sys::CUevent_flags::{CU_EVENT_DEFAULT, CU_EVENT_DISABLE_TIMING};
         let recorded = self.context.enter(|| {
-            let raw =
-                event::create(if timed { CU_EVENT_DEFAULT } else { CU_EVENT_DISABLE_TIMING })?;
+            let flags = if timed { CU_EVENT_DEFAULT } else { CU_EVENT_DISABLE_TIMING };
+            // SAFETY: dropping `event` destroys it.
+            let raw = output(|raw| unsafe { driver::cuEventCreate(raw, flags as u32) })?;
             let event = CudaEvent { raw, context: self.context.clone() };
             // SAFETY: the event and the stream are alive, and of one context.
-            unsafe { event::record(raw, self.raw) }.map(|()| event)
+            unsafe { driver::cuEventRecord(raw, self.raw) }.map(|()| event)
         });
         Ok(Box::new(recorded.map_err(failed("record an event"))?))
     }
 
     fn wait_for(&self, event: &dyn BackendEvent) -> Result<()> {
         let event: &CudaEvent = event.get();
-        let flags = sys::CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT;
+        let flags = sys::CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT as u32;
         // SAFETY: the event and the stream are alive.
         let queued =
-            self.context.enter(|| unsafe { stream::wait_event(self.raw, event.raw, flags) });
+            self.context.enter(|| unsafe { driver::cuStreamWaitEvent(self.raw, event.raw, flags) });
         queued.map_err(failed("order two streams"))
     }
 
     fn finish(&self) -> Result<()> {
         // SAFETY: the stream is alive.
         self.context
-            .enter(|| unsafe { stream::synchronize(self.raw) })
+            .enter(|| unsafe { driver::cuStreamSynchronize(self.raw) })
             .map_err(failed("finish its work"))
     }
 }
@@ -163,7 +161,7 @@ impl Queue for CudaQueue {
 impl Drop for CudaQueue {
     fn drop(&mut self) {
         // SAFETY: it is destroyed once. The driver lets queued work finish.
-        let _ = self.context.enter(|| unsafe { stream::destroy(self.raw) });
+        let _ = self.context.enter(|| unsafe { driver::cuStreamDestroy_v2(self.raw) });
     }
 }
 
@@ -180,8 +178,8 @@ unsafe impl Sync for CudaEvent {}
 impl BackendEvent for CudaEvent {
     fn is_done(&self) -> Result<bool> {
         // SAFETY: the event is alive.
-        match self.context.enter(|| unsafe { event::query(self.raw) }) {
-            Err(DriverError(sys::CUresult::CUDA_ERROR_NOT_READY)) => Ok(false),
+        match self.context.enter(|| unsafe { driver::cuEventQuery(self.raw) }) {
+            Err(Code::NOT_READY) => Ok(false),
             asked => asked.map(|()| true).map_err(failed("finish its work")),
         }
     }
@@ -189,15 +187,15 @@ impl BackendEvent for CudaEvent {
     fn wait(&self) -> Result<()> {
         // SAFETY: the event is alive.
         self.context
-            .enter(|| unsafe { event::synchronize(self.raw) })
+            .enter(|| unsafe { driver::cuEventSynchronize(self.raw) })
             .map_err(failed("finish its work"))
     }
 
     fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>> {
+        let (start, end) = (earlier.get::<Self>().raw, self.raw);
         // SAFETY: both events are alive.
-        let elapsed =
-            self.context.enter(|| unsafe { event::elapsed(earlier.get::<Self>().raw, self.raw) });
-        let milliseconds = elapsed.map_err(failed("time its work"))?;
+        let ask = || output(|time| unsafe { driver::cuEventElapsedTime(time, start, end) });
+        let milliseconds = self.context.enter(ask).map_err(failed("time its work"))?;
         Ok(Some(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default()))
     }
 }
@@ -205,6 +203,6 @@ impl BackendEvent for CudaEvent {
 impl Drop for CudaEvent {
     fn drop(&mut self) {
         // SAFETY: it is destroyed once. The driver keeps it while a stream waits for it.
-        let _ = self.context.enter(|| unsafe { event::destroy(self.raw) });
+        let _ = self.context.enter(|| unsafe { driver::cuEventDestroy_v2(self.raw) });
     }
 }
