@@ -120,10 +120,10 @@ impl Batch {
         append: impl FnOnce(&mut CommandEncoder),
     ) -> Result<Submission> {
         self.record(context, append);
-        if std::mem::take(&mut self.slots) > 0 {
-            context.queue.write_buffer(&self.block_buffer, 0, &self.blocks);
-        }
         let commands = self.commands.take().expect("it has just recorded");
+        if std::mem::take(&mut self.slots) > 0 {
+            context.write(&self.block_buffer, &self.blocks)?;
+        }
         self.last_submission = context.submit(commands)?;
         Ok(self.last_submission)
     }

@@ -1,6 +1,7 @@
 //! An open wgpu device, whose failures are errors. wgpu's own default is to panic.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,8 @@ pub(crate) struct Context {
     known_done: AtomicU64,
     /// The first failure that no call was waiting for. Work was lost, so nothing later can be trusted.
     failure: Arc<OnceLock<String>>,
+    /// Whether the driver has failed without losing the device, as when its own memory has run out.
+    is_ailing: Arc<AtomicBool>,
 }
 
 /// Makes one of wgpu's errors say what was being done.
@@ -37,6 +40,11 @@ pub(crate) fn failed<E: ToString>(action: &'static str) -> impl Fn(E) -> Error {
     }
 }
 
+/// wgpu panics if the driver has no memory to start the commands of the queue's own writes.
+fn unless_wgpu_panics<T>(call: impl FnOnce() -> T) -> Result<T, &'static str> {
+    panic::catch_unwind(AssertUnwindSafe(call)).or(Err("wgpu could not record its commands"))
+}
+
 impl Context {
     pub(crate) fn open(adapter: &wgpu::Adapter) -> Result<Self> {
         let form = features::form(adapter);
@@ -45,20 +53,30 @@ impl Context {
             required_limits: adapter.limits(),
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(failed("open the device"))?;
+        let (device, queue) =
+            unless_wgpu_panics(|| pollster::block_on(adapter.request_device(&descriptor)))
+                .map_err(failed("open the device"))?
+                .map_err(failed("open the device"))?;
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
-        device.set_device_lost_callback(move |_, message| {
+        let is_ailing = Arc::new(AtomicBool::new(false));
+        let ails = is_ailing.clone();
+        // wgpu gives the device up after any failure of the driver, and only the words tell which.
+        device.set_device_lost_callback(move |reason, message| {
+            let is_failure = reason == wgpu::DeviceLostReason::Unknown;
+            ails.fetch_or(
+                is_failure && message != wgpu::hal::DeviceError::Lost.to_string(),
+                Ordering::AcqRel,
+            );
             on_loss.get_or_init(|| format!("the device was lost: {message}"));
         });
         let (limits, known_done) = (features::limits(adapter, form), AtomicU64::new(0));
         // Waking takes long beside a frame's work, but a software adapter needs the core.
         let spin = Duration::from_millis(if features::is_software(adapter) { 0 } else { 4 });
-        Ok(Self { device, queue, limits, form, spin, known_done, failure })
+        Ok(Self { device, queue, limits, form, spin, known_done, failure, is_ailing })
     }
 
     #[inline]
@@ -86,6 +104,13 @@ impl Context {
         let errors: Vec<_> =
             scopes.into_iter().rev().map(|it| pollster::block_on(it.pop())).collect();
         errors.into_iter().flatten().next().map_or(Ok(made), Err)
+    }
+
+    /// Has the next submission start by overwriting the start of `buffer`.
+    pub(crate) fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) -> Result<()> {
+        unless_wgpu_panics(|| self.queue.write_buffer(buffer, 0, bytes))
+            .inspect_err(|_| self.is_ailing.store(true, Ordering::Release))
+            .map_err(self.give_up("queue its work"))
     }
 
     // These call wgpu-core, because wgpu's `poll` panics when the device is lost.
@@ -138,6 +163,20 @@ impl Context {
                 Ok(false)
             }
             Err(error) => Err(failed(ACTION)(error)),
+        }
+    }
+}
+
+impl Drop for Context {
+    /// Dropping the last handle of a queue aborts the process if the driver then fails in any way but
+    /// by losing the device, and panics if it has failed to end the commands of a write. So the queue
+    /// of an ailing device stays, once the buffers that its work held are free.
+    fn drop(&mut self) {
+        if let Some(device) =
+            self.device.as_core().filter(|_| self.is_ailing.load(Ordering::Acquire))
+        {
+            let _ = device.poll(PollType::wait_indefinitely());
+            std::mem::forget(self.queue.clone());
         }
     }
 }
