@@ -16,17 +16,21 @@ pub fn is_present() -> Result<bool> {
 }
 
 pub fn check_opencl(source: &str) -> Result<()> {
+    check(source, &["-DNVIDIA_ARCH=0"])
+}
+
+/// A kernel that is named after a function of OpenCL C compiles, and then fails to load. clang sees the
+/// clash only with the whole header, which is too slow to read for every kernel.
+pub fn check_names<'a>(names: impl Iterator<Item = &'a str>) -> Result<()> {
+    let source: String = names.map(|name| format!("typedef int {name};\n")).collect();
+    check(&source, &["-cl-no-stdinc", "-include", "opencl-c.h"])
+        .context("a kernel has a name that OpenCL C uses; rename it")
+}
+
+fn check(source: &str, options: &[&str]) -> Result<()> {
     let mut clang = Command::new("clang")
-        .args([
-            "-x",
-            "cl",
-            "-cl-std=CL1.2",
-            "-target",
-            "spir64",
-            "-DNVIDIA_ARCH=0",
-            "-fsyntax-only",
-            "-",
-        ])
+        .args(["-x", "cl", "-cl-std=CL1.2", "-target", "spir64", "-fsyntax-only", "-"])
+        .args(options)
         .stdin(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()?;
@@ -34,4 +38,16 @@ pub fn check_opencl(source: &str) -> Result<()> {
     let output = clang.wait_with_output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_of_opencl_is_refused() {
+        check_names(["difference", "to_gray"].into_iter()).unwrap();
+        let error = check_names(["difference", "abs_diff"].into_iter()).unwrap_err();
+        assert!(format!("{error:#}").contains("'abs_diff'"), "{error:#}");
+    }
 }

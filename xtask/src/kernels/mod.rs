@@ -78,6 +78,9 @@ pub fn run(root: &Path, options: &Options) -> Result<()> {
 fn outputs<'a>(sources: &Path, nvrtc: &'a Nvrtc) -> Result<Vec<Output<'a>>> {
     let mut outputs = Vec::new();
     let has_clang = clang::is_present()?;
+    if has_clang {
+        clang::check_names(FAMILIES.iter().copied().flatten().map(|spec| spec.name))?;
+    }
     for spec in FAMILIES.iter().copied().flatten() {
         let cuda = c_source::assemble(sources, spec, Dialect::Cuda)?;
         for module in Module::variants_of(spec) {
