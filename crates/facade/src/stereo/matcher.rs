@@ -59,7 +59,8 @@ pub(super) trait Method {
     /// Checks the parameters, and gives the scale of their maps.
     fn checked_scale(&self, check: Check<'_>) -> Result<DisparityScale>;
 
-    /// What a backend is asked to match for a pair of this size, and the size that it then sees.
+    /// What a backend is asked to match for a pair of this size, and the size that it then sees. It
+    /// refuses parameters that are valid one by one, but that no backend could be asked for.
     fn matching(&self, check: Check<'_>, size: Size) -> Result<(Matching<'_>, Size)>;
 
     fn check_size(check: Check<'_>, argument: &'static str, size: Size) -> Result<Size> {
@@ -91,7 +92,9 @@ pub(super) struct State<M> {
 
 impl<M: Method> State<M> {
     pub(super) fn new(device: &Device, params: M) -> Result<Self> {
-        let scale = params.checked_scale(device.check(M::NAME))?;
+        let check = device.check(M::NAME);
+        let scale = params.checked_scale(check)?;
+        params.matching(check, Size::new(M::LEAST_SIDE, M::LEAST_SIDE))?;
         Ok(Self { params, scale, scratch: Scratch::default(), device: device.clone() })
     }
 

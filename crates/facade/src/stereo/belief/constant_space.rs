@@ -35,8 +35,7 @@ impl Method for CsbpParams {
     const LEAST_SIDE: usize = LEAST_SIDE;
 
     fn checked_scale(&self, check: Check<'_>) -> Result<DisparityScale> {
-        let scale = self.check(check)?;
-        self.model(check, COLOR_CHANNELS).map(|_| scale)
+        self.check(check)
     }
 
     fn matching(&self, check: Check<'_>, size: Size) -> Result<(Matching<'_>, Size)> {
