@@ -10,8 +10,8 @@ use super::TABLE;
 use super::operation::{Operand, variant};
 
 const FRAMES: usize = 10_000;
-/// The allocators of the system and the driver settle by this much. A leak of 420 bytes a frame is more,
-/// or of about 26 KB a call in just one of the operations that take turns.
+/// The allocators of the system and the driver settle by this much. A leak of 420 bytes a frame is more.
+/// `leaks` finds smaller ones, but cannot see the drivers' own memory.
 const HOST_SLACK: u64 = 4 << 20;
 
 #[derive(Clone, Copy, Debug)]

@@ -7,6 +7,7 @@ mod endurance;
 mod huge;
 mod in_flight;
 mod large;
+mod leaks;
 mod operation;
 mod out_of_memory;
 mod shapes;
