@@ -5,6 +5,7 @@
 mod context;
 mod cufft;
 mod device;
+mod event;
 mod interop;
 mod library;
 mod memory;

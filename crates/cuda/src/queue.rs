@@ -1,7 +1,6 @@
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use cudarc::driver::sys::{self, CUmemorytype};
 use gpumat_core::Result;
@@ -12,6 +11,7 @@ use gpumat_kernels::KernelSpec;
 
 use crate::context::{Context, failed};
 use crate::device::CudaKernel;
+use crate::event::CudaEvent;
 use crate::interop::CudaStream;
 use crate::library::{Code, driver, output};
 use crate::memory::CudaBuffer;
@@ -129,16 +129,8 @@ impl Queue for CudaQueue {
     }
 
     fn record(&self, timed: bool) -> Result<Box<dyn BackendEvent>> {
-        use sys::CUevent_flags::{CU_EVENT_DEFAULT, CU_EVENT_DISABLE_TIMING};
-        let recorded = self.context.enter(|| {
-            let flags = if timed { CU_EVENT_DEFAULT } else { CU_EVENT_DISABLE_TIMING };
-            // SAFETY: dropping `event` destroys it.
-            let raw = output(|raw| unsafe { driver::cuEventCreate(raw, flags as u32) })?;
-            let event = CudaEvent { raw, context: self.context.clone() };
-            // SAFETY: the event and the stream are alive, and of one context.
-            unsafe { driver::cuEventRecord(raw, self.raw) }.map(|()| event)
-        });
-        Ok(Box::new(recorded.map_err(failed("record an event"))?))
+        // SAFETY: the stream is alive, and of this context.
+        Ok(Box::new(unsafe { CudaEvent::record(&self.context, self.raw, timed) }?))
     }
 
     fn wait_for(&self, event: &dyn BackendEvent) -> Result<()> {
@@ -162,47 +154,5 @@ impl Drop for CudaQueue {
     fn drop(&mut self) {
         // SAFETY: it is destroyed once. The driver lets queued work finish.
         let _ = self.context.enter(|| unsafe { driver::cuStreamDestroy_v2(self.raw) });
-    }
-}
-
-struct CudaEvent {
-    raw: sys::CUevent,
-    context: Arc<Context>,
-}
-
-// SAFETY: any thread may use a CUDA event, and several at once.
-unsafe impl Send for CudaEvent {}
-// SAFETY: likewise.
-unsafe impl Sync for CudaEvent {}
-
-impl BackendEvent for CudaEvent {
-    fn is_done(&self) -> Result<bool> {
-        // SAFETY: the event is alive.
-        match self.context.enter(|| unsafe { driver::cuEventQuery(self.raw) }) {
-            Err(Code::NOT_READY) => Ok(false),
-            asked => asked.map(|()| true).map_err(failed("finish its work")),
-        }
-    }
-
-    fn wait(&self) -> Result<()> {
-        // SAFETY: the event is alive.
-        self.context
-            .enter(|| unsafe { driver::cuEventSynchronize(self.raw) })
-            .map_err(failed("finish its work"))
-    }
-
-    fn elapsed_since(&self, earlier: &dyn BackendEvent) -> Result<Option<Duration>> {
-        let (start, end) = (earlier.get::<Self>().raw, self.raw);
-        // SAFETY: both events are alive.
-        let ask = || output(|time| unsafe { driver::cuEventElapsedTime(time, start, end) });
-        let milliseconds = self.context.enter(ask).map_err(failed("time its work"))?;
-        Ok(Some(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default()))
-    }
-}
-
-impl Drop for CudaEvent {
-    fn drop(&mut self) {
-        // SAFETY: it is destroyed once. The driver keeps it while a stream waits for it.
-        let _ = self.context.enter(|| unsafe { driver::cuEventDestroy_v2(self.raw) });
     }
 }

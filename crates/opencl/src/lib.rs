@@ -7,6 +7,7 @@
 #[cfg(feature = "clfft")]
 mod clfft;
 mod device;
+mod event;
 mod host_memory;
 mod interop;
 mod object;

@@ -1,126 +1,20 @@
-//! The commands that resize, remap and warp.
+//! Sampling an image at the points of a map, or of a transform.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use clap::{ArgGroup, Args, Subcommand, ValueEnum};
-use gpumat::geometry::{Alignment, Interpolation, Map, RemapParams, ResizeFilter, ResizeParams};
+use clap::{ArgGroup, Args, ValueEnum};
+use gpumat::geometry::{Interpolation, Map, RemapParams};
 use gpumat::{HostMat, Mat, Pixel, Size};
 
-use super::border::BorderOptions;
-use super::transform::{Transform, narrowed};
+use super::explain;
 use crate::arguments::{check_same_size, parse_size};
+use crate::commands::border::BorderOptions;
+use crate::commands::transform::{Transform, narrowed};
 use crate::device::DeviceChoice;
-use crate::failure::{name_option, wrong_call};
+use crate::failure::wrong_call;
 use crate::side_by_side::side_by_side;
 use crate::work::Work;
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Scale an image
-    Resize(Resize),
-    /// Sample an image at the points of a map
-    Remap(Remap),
-    /// Move an image by an affine or a perspective transform
-    Warp(Warp),
-}
-
-impl Command {
-    pub fn run(&self, device: &DeviceChoice) -> Result<()> {
-        match self {
-            Self::Resize(command) => command.run(device),
-            Self::Remap(command) => command.run(device),
-            Self::Warp(command) => command.run(device),
-        }
-    }
-}
-
-/// Names the option that the library refused, or else the input.
-fn explain(files: &Transform, result: gpumat::Result<Mat>) -> Result<Mat> {
-    let options = [
-        ("dst", "the output's size"),
-        ("size", "the output's size"),
-        ("factor", "--factor"),
-        ("the transform", "--matrix"),
-        ("an entry of the transform", "an entry of --matrix"),
-    ];
-    result.map_err(name_option(&options)).with_context(|| files.input.display().to_string())
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Filter {
-    Nearest,
-    Linear,
-    Cubic,
-    Area,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Align {
-    Center,
-    Corner,
-}
-
-#[derive(Args)]
-#[command(group = ArgGroup::new("scale").required(true))]
-pub struct Resize {
-    #[command(flatten)]
-    files: Transform,
-    /// The size of the output
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size, group = "scale")]
-    size: Option<Size>,
-    /// What the width and the height are multiplied by
-    #[arg(
-        long,
-        value_name = "F[,F]",
-        value_delimiter = ',',
-        allow_hyphen_values = true,
-        group = "scale"
-    )]
-    factor: Vec<f64>,
-    /// How pixels are blended
-    #[arg(long, default_value = "linear")]
-    interp: Filter,
-    /// Line up the images' areas as cv2 does, or their top left pixels as OpenCV's CUDA module does
-    #[arg(long, default_value = "center")]
-    align: Align,
-    /// Widen the linear or cubic filter when shrinking, as Pillow does
-    #[arg(long)]
-    antialias: bool,
-}
-
-impl Resize {
-    fn params(&self) -> Result<ResizeParams> {
-        let filter = match (self.interp, self.antialias, self.align) {
-            (_, true, Align::Corner) => return Err(wrong_call("--antialias needs --align center")),
-            (Filter::Linear, true, _) => ResizeFilter::AntialiasedLinear,
-            (Filter::Cubic, true, _) => ResizeFilter::AntialiasedCubic,
-            (_, true, _) => return Err(wrong_call("--antialias needs --interp linear or cubic")),
-            (Filter::Nearest, ..) => ResizeFilter::Nearest,
-            (Filter::Linear, ..) => ResizeFilter::Linear,
-            (Filter::Cubic, ..) => ResizeFilter::Cubic,
-            (Filter::Area, ..) => ResizeFilter::Area,
-        };
-        let alignment = match self.align {
-            Align::Center => Alignment::Center,
-            Align::Corner => Alignment::Corner,
-        };
-        Ok(ResizeParams { filter, alignment })
-    }
-
-    fn run(&self, device: &DeviceChoice) -> Result<()> {
-        let params = self.params()?;
-        self.files.run(device, |stream, src| {
-            let resized = match (self.size, &self.factor[..]) {
-                (Some(size), _) => stream.resize(src, size, params),
-                (None, &[both]) => stream.resize_by(src, (both, both), params),
-                (None, &[x, y]) => stream.resize_by(src, (x, y), params),
-                (None, _) => return Err(wrong_call("--factor must have one number or two")),
-            };
-            explain(&self.files, resized)
-        })
-    }
-}
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Interp {
@@ -178,7 +72,7 @@ pub struct Remap {
 }
 
 impl Remap {
-    fn run(&self, device: &DeviceChoice) -> Result<()> {
+    pub fn run(&self, device: &DeviceChoice) -> Result<()> {
         let (input, maps) = (self.files.read()?, self.read_maps()?);
         let work = self.sampling.work(&input, maps[0].size());
         self.files.apply(device, input, work, |stream, src| {
@@ -239,7 +133,7 @@ pub struct Warp {
 }
 
 impl Warp {
-    fn run(&self, device: &DeviceChoice) -> Result<()> {
+    pub fn run(&self, device: &DeviceChoice) -> Result<()> {
         let transform = match self.matrix.as_chunks() {
             (&[x, y], []) => gpumat::geometry::Transform::affine([x, y]),
             (&[x, y, w], []) => gpumat::geometry::Transform::perspective([x, y, w]),
