@@ -45,8 +45,13 @@ pub fn is_past_the_limit<T>(outcome: &Result<T>) -> bool {
     is_wgpu
 }
 
+fn is_cpu() -> bool {
+    device().info().backend == BackendKind::Cpu
+}
+
 /// The least job with odd sides in which an operand, or the scratch memory, has over `bytes`.
 fn size_past(operation: &Operation, bytes: usize) -> Size {
+    let scratch = operation.scratch[usize::from(is_cpu())];
     let of_side = |side| match operation.repeats {
         [true, true] => Size::new(side, side),
         [false, true] => Size::new(301, side * side / 301),
@@ -55,7 +60,7 @@ fn size_past(operation: &Operation, bytes: usize) -> Size {
     let is_past = |size: &Size| {
         let all =
             operation.operands.iter().map(|it| (it.size)(*size).area() * it.pixel_type.bytes());
-        all.chain([operation.scratch * size.area()]).any(|largest| largest > bytes)
+        all.chain([scratch * size.area()]).any(|largest| largest > bytes)
     };
     (1..).step_by(2).map(of_side).find(is_past).unwrap()
 }
@@ -66,9 +71,14 @@ fn check_past(entry: Entry, bytes: usize) {
     let size = size_past(&operation, bytes);
     let tiled = Tiled::new(&operation, size);
     let outputs = tiled.start(&mut operation, &stream);
-    println!("{size} leaves {:?}", device().memory().unwrap());
+    let memory = device().memory().unwrap();
+    println!("{size} leaves {memory:?}");
+    if is_cpu() && operation.scratch[1] > 0 && outputs.is_ok() {
+        let kept = memory.used - (size.area() * size_of::<i16>()) as u64;
+        assert!(kept > bytes as u64, "the table overstates the matcher's scratch memory");
+    }
     // Scratch memory is split over several buffers.
-    if (operation.scratch == 0 || outputs.is_err()) && is_past_the_limit(&outputs) {
+    if (operation.scratch[0] == 0 || outputs.is_err()) && is_past_the_limit(&outputs) {
         return;
     }
     for output in outputs.unwrap_or_else(|error| panic!("{size}: {error}")).iter().enumerate() {

@@ -45,7 +45,7 @@ macro_rules! operations {
     (repeating { $($family:ident: $($name:ident),*;)* } others { $($other:ident: $($rest:ident),*;)* }) => {
         operations!(@all $($($family::$name)*)* $($($other::$rest)*)*);
         tests_of!(large::past_31_bits, [#[ignore = "it needs up to 10 GiB"]], $($($family::$name)*)*);
-        tests_of!(large::past_32_bits, [#[ignore = "it needs up to 20 GiB"]], $($($family::$name)*)*);
+        tests_of!(large::past_32_bits, [#[ignore = "it needs up to 21 GiB"]], $($($family::$name)*)*);
     };
     (@all $($family:ident::$name:ident)*) => {
         static TABLE: &[(&str, Entry)] = &[$((stringify!($name), table::$family::$name)),*];

@@ -85,8 +85,8 @@ pub struct Operation {
     pub sides: RangeInclusive<usize>,
     /// Whether inputs that repeat across, and down, give outputs that do.
     pub repeats: [bool; 2],
-    /// About the bytes per pixel of its largest scratch buffer.
-    pub scratch: usize,
+    /// About the bytes per pixel of its largest scratch buffer, on a GPU and on the CPU.
+    pub scratch: [usize; 2],
 }
 
 impl Operation {
@@ -103,7 +103,7 @@ impl Operation {
             tolerance: None,
             sides: 1..=usize::MAX,
             repeats: [true; 2],
-            scratch: 0,
+            scratch: [0; 2],
         }
     }
 
@@ -127,8 +127,8 @@ impl Operation {
         Self { repeats, ..self }
     }
 
-    pub fn with_scratch(self, scratch: usize) -> Self {
-        Self { scratch, ..self }
+    pub fn with_scratch(self, on_gpu: usize, on_cpu: usize) -> Self {
+        Self { scratch: [on_gpu, on_cpu], ..self }
     }
 
     pub fn takes(&self, size: Size) -> bool {

@@ -55,7 +55,7 @@ pub fn filter_speckles(turn: &Turn) -> Operation {
         false => stream.filter_speckles(&mut written(dst[0]), &SPECKLES),
     })
     .oracle(|all| [oracle::filter_speckles(&typed(&all[0]), 6, 16).into_dyn()])
-    .with_scratch(4)
+    .with_scratch(4, 0)
 }
 
 pub fn fill_holes(_: &Turn) -> Operation {
@@ -86,7 +86,7 @@ pub fn bilateral(turn: &Turn) -> Operation {
 pub fn make_dense(turn: &Turn) -> Operation {
     let median = MedianParams { radius: 1, ..Default::default() };
     let params = DenseParams { speckles: SPECKLES, median, significant_bits: 8 };
-    let left = turn.pick([mat(U8, 1), mat(U8, 3), mat(U8, 4), mat(U16, 1)]).of(Gentle);
+    let left = turn.pick([mat(U8, 4), mat(U8, 1), mat(U8, 3), mat(U16, 1)]).of(Gentle);
     Operation::new(&[steps(), left], &[mat(I16, 1), mat(U8, 1)], move |stream, src, dst| {
         let [dense, measured] = dst else { unreachable!() };
         stream.make_dense_into(&read(src[0]), src[1], &params, &mut written(dense), measured)
@@ -99,7 +99,7 @@ pub fn make_dense(turn: &Turn) -> Operation {
         let measured = dense::measured(&smooth, &matched, 16);
         [smooth.into_dyn(), measured.into_dyn()]
     })
-    .with_scratch(4)
+    .with_scratch(4, 0)
 }
 
 pub fn valid_mask(_: &Turn) -> Operation {

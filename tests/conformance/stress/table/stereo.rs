@@ -44,7 +44,7 @@ pub fn sgm(turn: &Turn) -> Operation {
             let params = SgmParams { significant_bits: 8, ..params };
             [oracle::stereo::sgm(&left, &right, &params).into_dyn()]
         })
-        .with_scratch(64)
+        .with_scratch(64, 12)
 }
 
 pub fn bm(turn: &Turn) -> Operation {
@@ -72,7 +72,7 @@ pub fn bp(turn: &Turn) -> Operation {
             [map.unwrap().into_dyn()]
         })
         .with_sides(3..=usize::MAX)
-        .with_scratch(32)
+        .with_scratch(32, 64)
 }
 
 pub fn bp_of_costs(turn: &Turn) -> Operation {
@@ -87,7 +87,7 @@ pub fn bp_of_costs(turn: &Turn) -> Operation {
         [oracle::belief::bp_of_costs(&typed(&all[0]), 1.0, &params).unwrap().into_dyn()]
     })
     .with_sides(3..=usize::MAX)
-    .with_scratch(48)
+    .with_scratch(48, 24)
 }
 
 pub fn csbp(turn: &Turn) -> Operation {
@@ -106,7 +106,7 @@ pub fn csbp(turn: &Turn) -> Operation {
             [oracle::belief::csbp(&pair, &params).unwrap().into_dyn()]
         })
         .with_sides(3..=usize::MAX)
-        .with_scratch(48)
+        .with_scratch(48, 32)
 }
 
 pub fn survey_pair(_: &Turn) -> Operation {
