@@ -1,6 +1,7 @@
 use gpumat::BackendKind::Cuda;
-use gpumat::Device;
 use gpumat::dft::{DftEngine, DftKind, DftParams, DftPlan};
+use gpumat::{Device, HostMemory};
+use gpumat_tests::{assert_same, noise};
 
 use crate::failing::{fail_each_call_once, lose_the_device_at_each_call};
 use crate::mock::{Mock, assert_passed_over, assert_says};
@@ -33,6 +34,22 @@ fn a_driver_that_cannot_be_used_says_why_and_is_passed_over() {
     ] {
         mock.case(setting, || assert_passed_over(Cuda, words));
     }
+}
+
+#[test]
+fn transfers_reach_the_driver_whole() {
+    mock().case("as it should be", || {
+        let device = Device::open(Cuda, 0).unwrap();
+        let stream = device.stream().unwrap();
+        for size in [(1, 1), (67, 5), (256, 3), (1500, 1000), (300_001, 2)] {
+            let pixels = noise::<u8>(size, 1);
+            let image = stream.upload(&pixels).unwrap();
+            let mut pinned = device.pinned::<u8>(size, HostMemory::PageLocked).unwrap();
+            stream.download_into(&image, &mut pinned).unwrap();
+            let again = stream.upload(&pinned).unwrap();
+            assert_same(&stream.download(&again).unwrap(), &pixels, pixels.size());
+        }
+    });
 }
 
 #[test]

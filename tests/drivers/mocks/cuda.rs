@@ -1,4 +1,4 @@
-//! NVIDIA's driver and cuFFT, with one GPU that copies and computes nothing.
+//! NVIDIA's driver and cuFFT, with one GPU that copies but computes nothing.
 
 #[macro_use]
 mod faults;
@@ -8,7 +8,7 @@ use std::ffi::{CStr, c_char};
 use std::ptr::null_mut;
 use std::sync::Mutex;
 
-use faults::{Pointer, object, release, setting};
+use faults::{Pointer, object, release, setting, touch};
 
 thread_local!(static CURRENT: Cell<Pointer> = const { Cell::new(null_mut()) });
 static CONTEXTS: Mutex<Vec<usize>> = Mutex::new(Vec::new());
@@ -16,6 +16,23 @@ static CONTEXTS: Mutex<Vec<usize>> = Mutex::new(Vec::new());
 fn attribute(which: i32) -> i32 {
     const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
     if which == COMPUTE_CAPABILITY_MAJOR { setting("CAPABILITY").unwrap_or(9) } else { 0 }
+}
+
+/// One side of a `CUDA_MEMCPY2D`, whose host and device addresses gpumat sets alike.
+#[repr(C)]
+struct Side {
+    origin_kind_and_host: [usize; 4],
+    start: *mut u8,
+    array: Pointer,
+    pitch: usize,
+}
+
+#[repr(C)]
+struct Rectangle {
+    src: Side,
+    dst: Side,
+    row_bytes: usize,
+    rows: usize,
 }
 
 calls! {
@@ -31,25 +48,30 @@ calls! {
         *to = 1
     }
     cuMemGetInfo_v2(free: &mut usize, total: &mut usize) { (*free, *total) = (1 << 29, 1 << 30) }
-    cuMemAlloc_v2(to: &mut Pointer) { *to = object(0) }
+    cuMemAlloc_v2(to: &mut Pointer, bytes: usize) { *to = object(bytes) }
     cuMemHostAlloc(to: &mut Pointer, bytes: usize) { *to = object(bytes) }
     cuMemHostGetDevicePointer_v2(to: &mut Pointer, host: Pointer) { *to = host }
     cuMemGetAddressRange_v2() {}
     cuPointerGetAttribute() {}
-    cuMemcpyAsync() {}
-    cuMemcpy2DAsync_v2() {}
+    cuMemcpyAsync(dst: *mut u8, src: *const u8, bytes: usize) { dst.copy_from(src, bytes) }
+    cuMemcpy2DAsync_v2(copy: &Rectangle) {
+        for y in 0..copy.rows {
+            let [src, dst] = [&copy.src, &copy.dst].map(|side| side.start.add(y * side.pitch));
+            dst.copy_from(src, copy.row_bytes);
+        }
+    }
     cuModuleLoadData(to: &mut Pointer) { *to = object(0) }
     cuModuleGetFunction(to: &mut Pointer, module: Pointer) { *to = module }
     #[cfg(not(incomplete))]
-    cuLaunchKernel() {}
+    cuLaunchKernel(function: Pointer) { touch(function) }
     cuStreamCreate(to: &mut Pointer) { *to = object(0) }
-    cuStreamSynchronize() {}
-    cuStreamWaitEvent() {}
+    cuStreamSynchronize(stream: Pointer) { touch(stream) }
+    cuStreamWaitEvent(stream: Pointer, event: Pointer) { touch(stream); touch(event) }
     cuEventCreate(to: &mut Pointer) { *to = object(0) }
-    cuEventRecord() {}
-    cuEventQuery() {}
-    cuEventSynchronize() {}
-    cuEventElapsedTime(to: &mut f32) { *to = 1.0 }
+    cuEventRecord(event: Pointer, stream: Pointer) { touch(event); touch(stream) }
+    cuEventQuery(event: Pointer) { touch(event) }
+    cuEventSynchronize(event: Pointer) { touch(event) }
+    cuEventElapsedTime(to: &mut f32, start: Pointer, end: Pointer) { touch(start); touch(end); *to = 1.0 }
 
     cufftCreate() {}
     cufftDestroy() {}

@@ -55,6 +55,11 @@ pub fn object(bytes: usize) -> Pointer {
     unsafe { calloc(bytes.max(1), 1) }
 }
 
+/// Reads an object, so that Valgrind reports one that is gone.
+pub unsafe fn touch(object: Pointer) {
+    unsafe { object.cast::<u8>().read_volatile() };
+}
+
 pub unsafe fn release(object: Pointer) {
     PLAN.lock().unwrap().objects -= 1;
     unsafe { free(object) }

@@ -3,7 +3,7 @@
 #[macro_use]
 mod faults;
 
-use faults::{Pointer, object, setting};
+use faults::{Pointer, object, setting, touch};
 
 fn property(name: u32) -> Vec<u8> {
     let number = |name, usual| i64::from(setting(name).unwrap_or(usual)).to_ne_bytes().into();
@@ -42,23 +42,23 @@ calls! {
     clGetProgramBuildInfo(_: Pointer, _: Pointer, _: u32, _: usize, to: *mut u8, length: Out<usize>) {
         answer(b"the compiler's own words\0", to, length)
     }
-    clSetKernelArg() {}
-    clEnqueueNDRangeKernel() {}
+    clSetKernelArg(kernel: Pointer) { touch(kernel) }
+    clEnqueueNDRangeKernel(queue: Pointer, kernel: Pointer) { touch(queue); touch(kernel) }
     clEnqueueWriteBuffer() {}
     clEnqueueReadBuffer() {}
     clEnqueueWriteBufferRect() {}
     clEnqueueReadBufferRect() {}
-    clEnqueueUnmapMemObject() {}
+    clEnqueueUnmapMemObject(queue: Pointer, buffer: Pointer) { touch(queue); touch(buffer) }
     clEnqueueMarkerWithWaitList(_: Pointer, _: u32, _: Pointer, to: &mut Pointer) { *to = object(0) }
     clEnqueueFillBuffer(
         _: Pointer, _: Pointer, _: Pointer, _: usize, _: usize, _: usize, _: u32, _: Pointer, to: &mut Pointer
     ) { *to = object(0) }
     clEnqueueBarrierWithWaitList() {}
-    clFlush() {}
-    clFinish() {}
-    clWaitForEvents() {}
-    clGetEventInfo() {}
-    clGetEventProfilingInfo() {}
+    clFlush(queue: Pointer) { touch(queue) }
+    clFinish(queue: Pointer) { touch(queue) }
+    clWaitForEvents(_: u32, event: &Pointer) { touch(*event) }
+    clGetEventInfo(event: Pointer) { touch(event) }
+    clGetEventProfilingInfo(event: Pointer) { touch(event) }
 }
 
 releases!(clReleaseContext clReleaseCommandQueue clReleaseMemObject);
