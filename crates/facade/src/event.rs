@@ -75,6 +75,17 @@ impl Stream {
     /// Holds back later work until an event of the same device is done, without blocking. Work on the
     /// same matrices is ordered without it.
     ///
+    /// ```
+    /// let device = gpumat::Device::cpu();
+    /// let (urgent, background) = (device.stream()?, device.stream()?);
+    /// let frame = urgent.zeros::<u8>((640, 480))?;
+    /// let done = urgent.record()?;
+    /// background.wait_for(&done)?;
+    /// background.wait()?;
+    /// assert!(done.is_done()?);
+    /// # Ok::<(), gpumat::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the event is of another device, or the driver fails.
     pub fn wait_for(&self, event: &Event) -> Result<()> {

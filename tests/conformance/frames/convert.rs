@@ -77,8 +77,12 @@ fn hsv_is_right_for_every_quotient() {
     let src = stream.upload(&colors).unwrap();
     let hsv = stream.download(&stream.to_hsv(&src).unwrap()).unwrap();
     assert_same(&hsv, &each(oracle::color::hsv), "to HSV");
-    let rgb = stream.to_rgb(Frame::new(&src, ColorFormat::Hsv)).unwrap();
-    assert_same(&stream.download(&rgb).unwrap(), &each(oracle::color::from_hsv), "from HSV");
+    let mut dst = stream.to_rgb(Frame::new(&src, ColorFormat::Hsv)).unwrap();
+    assert_same(&stream.download(&dst).unwrap(), &each(oracle::color::from_hsv), "from HSV");
+    stream.to_hsv_into(&src, &mut dst).unwrap();
+    assert_same(&stream.download(&dst).unwrap(), &hsv, "into HSV");
+    stream.to_rgb_into(&src, &mut dst).unwrap();
+    assert_same(&stream.download(&dst).unwrap(), &colors, "into RGB");
 }
 
 #[test]

@@ -64,6 +64,15 @@ fn adjusting_stops_at_the_outermost_edge() {
 }
 
 #[test]
+fn one_row_and_one_column_are_written() {
+    let stream = stream();
+    let mut mat = stream.zeros::<u8>((3, 2)).unwrap();
+    stream.fill(1, &mut mat.row_mut(1).unwrap()).unwrap();
+    stream.fill(2, &mut mat.column_mut(2).unwrap()).unwrap();
+    assert_eq!(values(&stream, &mat), [0, 0, 2, 1, 1, 2]);
+}
+
+#[test]
 fn split_halves_are_written_at_once_and_do_not_grow_into_each_other() {
     let stream = stream();
     let mut mat = numbered(&stream);
