@@ -1,7 +1,7 @@
 //! Runs one job again and again, with the driver's failure one call later each time.
 #![allow(unsafe_code, reason = "it calls the mock library")]
 
-use gpumat::{BackendKind, Device, HostMemory, Result};
+use gpumat::{BackendKind, Device, Error, HostMemory, Result};
 use gpumat_tests::noise;
 use libloading::os::unix::Library;
 
@@ -69,12 +69,15 @@ pub fn lose_the_device_at_each_call(backend: BackendKind, status: i32) {
     }
 }
 
-/// One call returns `status`. After that the same device must work.
+/// One call returns `status`. After that the same device must work, or on wgpu a new one.
 pub fn fail_each_call_once(backend: BackendKind, status: i32) {
     for first in 0.. {
         fail(first, first + 1, status);
-        let device = Device::open(backend, 0).or_else(|_| Device::open(backend, 0)).unwrap();
-        if job(&device).is_err() {
+        let mut device = Device::open(backend, 0).or_else(|_| Device::open(backend, 0)).unwrap();
+        if let Err(error) = job(&device) {
+            if backend == BackendKind::Wgpu && !matches!(error, Error::OutOfMemory { .. }) {
+                device = Device::open(backend, 0).unwrap();
+            }
             job(&device).unwrap_or_else(|error| panic!("after call {first} failed: {error:?}"));
         }
         drop(device);

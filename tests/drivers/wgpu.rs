@@ -5,7 +5,7 @@ use gpumat::BackendKind::Wgpu;
 use gpumat::Device;
 use gpumat_tests::in_own_process;
 
-use crate::failing::lose_the_device_at_each_call;
+use crate::failing::{fail_each_call_once, lose_the_device_at_each_call};
 use crate::mock::Mock;
 
 /// The file that wgpu loads when nothing interferes.
@@ -42,5 +42,6 @@ fn a_driver_that_runs_out_of_memory_at_any_call_is_an_error() {
             }
         }));
         lose_the_device_at_each_call(Wgpu, OUT_OF_DEVICE_MEMORY);
+        fail_each_call_once(Wgpu, OUT_OF_DEVICE_MEMORY);
     });
 }

@@ -110,7 +110,9 @@ impl Context {
     pub(crate) fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) -> Result<()> {
         unless_wgpu_panics(|| self.queue.write_buffer(buffer, 0, bytes))
             .inspect_err(|_| self.is_ailing.store(true, Ordering::Release))
-            .map_err(self.give_up("queue its work"))
+            .map_err(self.give_up("queue its work"))?;
+        // Kernels must not run on the parameters of earlier ones.
+        self.check("queue its work")
     }
 
     // These call wgpu-core, because wgpu's `poll` panics when the device is lost.
