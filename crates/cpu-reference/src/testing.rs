@@ -61,13 +61,14 @@ pub(crate) fn hash(x: usize, y: usize) -> u8 {
     ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 24) as u8
 }
 
-/// A packed matrix of noise.
+/// A packed matrix of noise. Integers take every value.
 pub(crate) fn noise(stream: &CpuStream, size: Size, pixel_type: PixelType, seed: usize) -> Mat {
     let layout = Layout::packed(size, pixel_type).unwrap();
     let mut mat = Mat::from_buffer(stream.allocate(&layout).unwrap(), 0, layout).unwrap();
     // No float is NaN, whose bits a conversion may change.
+    let kept = if pixel_type.depth().is_float() { 0xbb } else { 0xff };
     RowsMut::<u8>::of(mat.raw_mut()).par_rows(1, |y, row| {
-        row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y + seed) & 0xbb);
+        row.iter_mut().enumerate().for_each(|(x, byte)| *byte = hash(x, y + seed) & kept);
     });
     mat
 }
