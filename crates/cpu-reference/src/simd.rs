@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bytemuck::Pod;
 use fearless_simd::Level;
 /// [`dispatch`] with SSE4.2 too, for code that lives on byte shuffles, which SSE2 lacks.
 pub(crate) use fearless_simd::dispatch as dispatch_shuffles;
@@ -67,6 +68,23 @@ pub(crate) fn for_rows_of(_bytes: usize, level: Level) -> Level {
         return Level::Sse4_2(narrow);
     }
     level
+}
+
+/// Sets each of `dst` from its value in `src`, in vectors.
+pub(crate) fn map<A: Pod, B: Pod>(
+    simd: Level,
+    src: &[A],
+    dst: &mut [B],
+    function: impl Fn(A) -> B + Copy,
+) {
+    /// As arguments they are known not to overlap.
+    #[inline(always)]
+    fn each<A: Pod, B>(src: &[A], dst: &mut [B], function: impl Fn(A) -> B) {
+        for (to, from) in dst.iter_mut().zip(src) {
+            *to = function(*from);
+        }
+    }
+    dispatch!(simd, _simd => each(src, dst, function));
 }
 
 /// The vector that starts at `start`.

@@ -9,7 +9,7 @@ use gpumat_core::{Depth, RawMat, Scalar, f16};
 use crate::cache::prefetch_ahead;
 use crate::half_floats;
 use crate::rows::{Rows, RowsMut, rows_to_join};
-use crate::simd::dispatch;
+use crate::simd::map;
 
 const PIECE_VALUES: usize = 256;
 
@@ -17,7 +17,7 @@ pub(super) fn convert(simd: Level, src: &RawMat, conversion: Conversion, dst: &m
     let (from, to, Conversion { scale, offset, in_f64 }) = (src.depth(), dst.depth(), conversion);
     let rows = rows_to_join([src, dst]);
     let (pixel_bytes, src, limits) =
-        (src.pixel_type().bytes(), Rows::of(src).joined(rows), limits_of(to));
+        (src.pixel_type().bytes(), Rows::of(src).joined(rows).primed(), limits_of(to));
     RowsMut::of(dst).joined(rows).par_runs(from.bytes().div_ceil(to.bytes()), &|y, pixels, dst| {
         let src = &src.row(y)[pixels.start * pixel_bytes..pixels.end * pixel_bytes];
         // The limits of i32 are no f32 values.
@@ -46,18 +46,6 @@ struct Converter<F> {
     limits: [f64; 2],
     scale: F,
     offset: F,
-}
-
-/// Sets each of `dst` from its value in `src`, in vectors.
-fn map<A: Pod, B: Pod>(simd: Level, src: &[A], dst: &mut [B], function: impl Fn(A) -> B + Copy) {
-    /// As arguments they are known not to overlap.
-    #[inline(always)]
-    fn each<A: Pod, B>(src: &[A], dst: &mut [B], function: impl Fn(A) -> B) {
-        for (to, from) in dst.iter_mut().zip(src) {
-            *to = function(*from);
-        }
-    }
-    dispatch!(simd, _simd => each(src, dst, function));
 }
 
 macro_rules! converter {

@@ -92,6 +92,7 @@ impl RowsMut<'_, u8> {
         let is_large = self.0.row_bytes * self.height() >= MIN_STREAMED_BYTES
             && self.0.row_bytes >= MIN_STREAMED_ROW_BYTES;
         if !(cfg!(target_arch = "x86_64") && run > 0 && is_large) {
+            self.as_rows().primed();
             return self.par_rows(cost, |y, row| work(y, 0..width, row));
         }
         self.par_bands(cost, |first, band| {

@@ -13,6 +13,7 @@ use gpumat_core::{Dyn, HostView, HostViewMut, Layout, RawMat};
 
 pub(crate) use self::bands::bands_of_each;
 use self::grid::Grid;
+use crate::cache::{AHEAD, CACHE_LINE, prefetch};
 
 /// The rows of a matrix that can be read. `T` is its depth, its whole pixel, or `u8` for its bytes.
 #[derive(Clone, Copy)]
@@ -51,6 +52,16 @@ impl<'a, T: Pod> Rows<'a, T> {
     /// See [`rows_to_join`].
     pub(crate) fn joined(self, rows: usize) -> Self {
         Self(self.0.joined(rows), PhantomData)
+    }
+
+    /// Starts to fetch its first bytes, which nothing lies [`AHEAD`] of. They are much of a small image.
+    pub(crate) fn primed(self) -> Self {
+        let bytes = (self.0.pitch * self.0.height).min(AHEAD as usize);
+        if bytes > 0 {
+            let first = bytemuck::cast_slice(self.row(0));
+            (0..bytes as isize).step_by(CACHE_LINE as usize).for_each(|line| prefetch(first, line));
+        }
+        self
     }
 
     /// Equal rows of `width` pixels that make up `values`.

@@ -1,14 +1,18 @@
 //! A disparity map as colours or as numbers.
 
-use bytemuck::{Pod, cast_slice};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::Level;
-use gpumat_core::stereo::{DisparityScale, INVALID_DISPARITY, Palette};
+use gpumat_core::matrix::limits_of;
+use gpumat_core::stereo::{DisparityExport, DisparityScale, INVALID_DISPARITY, Palette};
 use gpumat_core::{Depth, RawMat};
 
+use crate::cache::prefetch_ahead;
 use crate::rows::{Rows, RowsMut};
-use crate::simd::dispatch;
+use crate::simd::{dispatch, map};
 
 const OPAQUE_BLACK: [u8; 4] = [0, 0, 0, 255];
+/// The pixels between two requests for the memory ahead.
+const PIECE: usize = 512;
 
 /// The colour of each of the 65,536 values.
 pub fn colors(palette: Palette, scale: DisparityScale) -> Vec<[u8; 4]> {
@@ -38,6 +42,41 @@ pub fn pixels<T: Pod + Into<i16> + Sync>(
     // Exact, since a unit is a power of two.
     let step = 1.0 / scale.unit() as f32;
     dst.par_rows(1, |y, row| dispatch!(simd, _simd => convert(src.row(y), step, row)));
+}
+
+/// Whether [`scaled`] can do it: from i16 to small integers, with products that an f32 holds.
+pub fn is_exact_in_f32(from: Depth, export: &DisparityExport) -> bool {
+    let factor = export.per_step as f32;
+    from == Depth::I16
+        && !export.depth.is_float()
+        && export.depth.bytes() <= 2
+        && f64::from(factor) == export.per_step
+        && factor.to_bits().trailing_zeros() >= i16::BITS - 1
+}
+
+/// What the export's table holds, computed in vectors.
+pub fn scaled(simd: Level, src: &RawMat, export: &DisparityExport, dst: &mut RawMat) {
+    /// Adding it rounds to an integer, which then is the sum's low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let [low, high] = limits_of(export.depth).map(|limit| limit as f32);
+    let (factor, invalid) = (export.per_step as f32, export.invalid as f32);
+    let integer = move |steps: i16| {
+        let value = if steps == INVALID_DISPARITY { invalid } else { f32::from(steps) * factor };
+        // Written like this, each limit is one instruction.
+        let above = if value > low { value } else { low };
+        (if above < high { above } else { high } + ROUNDER).to_bits()
+    };
+    let (src, bytes) = (Rows::<i16>::of(src), export.depth.bytes());
+    RowsMut::of(dst).par_runs(2, &|y, pixels, results| {
+        let pieces = src.row(y)[pixels].chunks(PIECE).zip(results.chunks_mut(PIECE * bytes));
+        for (steps, results) in pieces {
+            prefetch_ahead(cast_slice(steps));
+            match bytes {
+                1 => map(simd, steps, results, move |it| integer(it) as u8),
+                _ => map(simd, steps, cast_slice_mut(results), move |it| integer(it) as u16),
+            }
+        }
+    });
 }
 
 /// `table` has a pixel of `dst` for each of the 65,536 values.

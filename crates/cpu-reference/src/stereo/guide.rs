@@ -37,13 +37,17 @@ impl<'a> Guided<'a> {
 
     /// Copies a row of the guide to the start of three planes, or of the first if it is grey.
     pub fn split_colors(&self, level: Level, y: usize, planes: [&mut [u8]; 3]) {
-        let row = self.guide.row(y);
-        match self.channels {
-            1 => planes[0][..row.len()].copy_from_slice(row),
-            3 => dispatch!(level, _simd => split_channels::<3>(row, planes)),
-            _ => dispatch!(level, _simd => split_channels::<4>(row, planes)),
-        }
+        split_colors(level, self.guide.row(y), self.channels, planes);
     }
+}
+
+/// Copies pixels to the start of three planes, or of the first if they are grey.
+pub fn split_colors<T: From<u8>>(level: Level, row: &[u8], channels: usize, planes: [&mut [T]; 3]) {
+    dispatch!(level, _simd => match channels {
+        1 => planes[0].iter_mut().zip(row).for_each(|(to, &grey)| *to = grey.into()),
+        3 => split_channels::<3, _>(row, planes),
+        _ => split_channels::<4, _>(row, planes),
+    });
 }
 
 pub struct WeightTable {
@@ -133,10 +137,13 @@ impl WeightTable {
 }
 
 #[inline(always)]
-fn split_channels<const CHANNELS: usize>(pixels: &[u8], [red, green, blue]: [&mut [u8]; 3]) {
+fn split_channels<const CHANNELS: usize, T: From<u8>>(
+    pixels: &[u8],
+    [red, green, blue]: [&mut [T]; 3],
+) {
     let planes = red.iter_mut().zip(green).zip(blue);
     for (((red, green), blue), pixel) in planes.zip(pixels.as_chunks::<CHANNELS>().0) {
-        (*red, *green, *blue) = (pixel[0], pixel[1], pixel[2]);
+        (*red, *green, *blue) = (pixel[0].into(), pixel[1].into(), pixel[2].into());
     }
 }
 
@@ -150,6 +157,6 @@ pub fn load_colors<S: Simd>(simd: S, planes: [&[u8]; 3], start: usize) -> [S::u8
 }
 
 #[inline(always)]
-fn difference<S: Simd, V: SimdBase<S>>(a: V, b: V) -> V {
+pub fn difference<S: Simd, V: SimdBase<S>>(a: V, b: V) -> V {
     a.max(b) - a.min(b)
 }

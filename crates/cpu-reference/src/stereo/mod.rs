@@ -74,11 +74,7 @@ impl StereoOps for CpuStream {
         guide: &RawMat,
         dst: &mut RawMat,
     ) -> Result<()> {
-        let weights = &self.tables.get((rule.radius, rule.sigma), || rule.weights());
-        match src.depth() {
-            Depth::U8 => bilateral::sweep::<u8>(self.simd, rule, weights, parity, src, guide, dst),
-            _ => bilateral::sweep::<i16>(self.simd, rule, weights, parity, src, guide, dst),
-        }
+        bilateral::sweep(self, rule, parity, [src, guide], dst);
         Ok(())
     }
 
@@ -151,6 +147,10 @@ impl StereoOps for CpuStream {
         export: &DisparityExport,
         dst: &mut RawMat,
     ) -> Result<()> {
+        if export::is_exact_in_f32(src.depth(), export) {
+            export::scaled(self.simd, src, export, dst);
+            return Ok(());
+        }
         let key = (export.per_step.to_bits(), export.invalid.to_bits(), export.depth);
         export::by_table(src, &self.tables.get(key, || export.table()), dst);
         Ok(())

@@ -1,12 +1,15 @@
 use bytemuck::Pod;
-use gpumat_core::stereo::{BmParams, DenseRule, DisparityScale, MedianParams, SgmParams, SgmPaths};
+use gpumat_core::stereo::{
+    BilateralRule, BmParams, DenseRule, DisparityScale, MedianParams, SgmParams, SgmPaths,
+    StereoOps,
+};
 use gpumat_core::{HostMat, Pixel, Size};
 
 use super::guide::Guided;
 use super::{bm, dense, median, sgm, speckles};
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
-use crate::testing::{assert_always_equal, hash, pools};
+use crate::testing::{assert_always_equal, bytes_of, hash, noise, pools};
 
 const SIZE: Size = Size::new(171, 43);
 
@@ -78,5 +81,21 @@ fn every_simd_level_and_pool_gives_the_same_maps() {
     let pools = pools();
     for params in cases() {
         assert_always_equal(&pools, params, &|stream| run_all(stream, &params));
+    }
+}
+
+#[test]
+fn every_simd_level_and_pool_gives_the_same_bilateral_sweep() {
+    let (pools, size) = (pools(), Size::new(601, 19));
+    let kinds = [(u8::TYPE, u8::TYPE, 1, 10.0), (i16::TYPE, <[u8; 3]>::TYPE, 4, 150.0)];
+    for (steps, colors, radius, sigma) in kinds {
+        let rule = BilateralRule { radius, least_jump: 20, max_steps: 9000, sigma };
+        assert_always_equal(&pools, rule, &|stream| {
+            let [map, guide, mut dst] = [(steps, 0), (colors, 1), (steps, 2)]
+                .map(|(it, seed)| noise(stream, size, it, seed));
+            stream.bilateral_sweep(&rule, 1, map.raw(), guide.raw(), dst.raw_mut()).unwrap();
+            assert_ne!(bytes_of(&dst), bytes_of(&map));
+            bytes_of(&dst)
+        });
     }
 }

@@ -1,16 +1,22 @@
 //! What pixels pay for their matches.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::Level;
 use gpumat_core::stereo::belief::{Model, Pair, PixelCost};
 
+use crate::pixel_copy::with_pixel_copy;
 use crate::rows::Rows;
+use crate::simd::dispatch;
+use crate::stereo::guide::split_colors;
+
+/// In place of a pixel, for a match that lies outside the image.
+const OUTSIDE: u32 = 1 << 31;
 
 /// One row of both images.
 pub struct PairRow {
     /// One colour channel after another.
     left: Vec<u8>,
     right: Vec<u8>,
-    /// Left and right again, pixel by pixel. Empty for grey images.
-    colors: [Vec<[u8; 3]>; 2],
     width: usize,
     cost: PixelCost,
     max_cost: u32,
@@ -19,24 +25,23 @@ pub struct PairRow {
 }
 
 impl PairRow {
-    pub fn new(model: &Model, pair: Pair<'_>, y: usize) -> Self {
-        let channels = pair.left.channels();
+    pub fn new(simd: Level, model: &Model, pair: Pair<'_>, y: usize) -> Self {
+        let (width, channels) = (pair.left.width(), pair.left.channels());
         let rows = [pair.left, pair.right].map(|image| Rows::<u8>::of(image).row(y));
-        let colors: [Vec<_>; 2] = rows.map(|row| match channels {
-            1 => Vec::new(),
-            _ => row.chunks_exact(channels).map(|it| [it[0], it[1], it[2]]).collect(),
-        });
-        let [left, right] = [0, 1].map(|side| match channels {
-            1 => rows[side].to_vec(),
+        let [left, right] = rows.map(|row| match channels {
+            1 => row.to_vec(),
             _ => {
-                [0, 1, 2].map(|c| colors[side].iter().map(|it| it[c]).collect::<Vec<_>>()).concat()
+                let mut planes = vec![0; 3 * width];
+                let (red, rest) = planes.split_at_mut(width);
+                let (green, blue) = rest.split_at_mut(width);
+                split_colors(simd, row, channels, [red, green, blue]);
+                planes
             }
         });
         Self {
             left,
             right,
-            colors,
-            width: pair.left.width(),
+            width,
             cost: pair.cost,
             max_cost: model.max_cost,
             min_disparity: model.min_disparity as isize,
@@ -76,75 +81,91 @@ impl PairRow {
             }
             PixelCost::Rounded { cap, weight } => {
                 for ((sum, red), (green, blue)) in sums.zip(steps(0)).zip(steps(1).zip(steps(2))) {
-                    *sum += PixelCost::weigh(color_difference([red, green, blue]), cap, weight);
+                    let difference = color_difference(PixelCost::COLOR_WEIGHTS, [red, green, blue]);
+                    *sum += PixelCost::weigh(difference, cap, weight);
                 }
             }
         }
     }
 
-    /// Adds the costs of cells that are `1 << level` pixels wide, each for a label of its own, to the
-    /// lanes of their parity. Cells 2i and 2i + 1 both have label i.
-    pub fn add_cell_costs(
-        &self,
-        level: usize,
-        labels: impl Iterator<Item = u32>,
-        sums: [&mut [u32]; 2],
-    ) {
-        let grey = [&self.left[..], &self.right];
-        let steps = |left: u8, right: u8| u32::from(left.abs_diff(right));
-        match self.cost {
-            PixelCost::Linear { slope, limit } => {
-                self.gather(grey, level, labels, sums, |a, b| slope * steps(a, b).min(limit));
-            }
-            PixelCost::Rounded { cap, weight } if self.is_grey() => {
-                let cost = |a, b| PixelCost::weigh(1000 * steps(a, b), cap, weight);
-                self.gather(grey, level, labels, sums, cost);
-            }
-            PixelCost::Rounded { cap, weight } => {
-                self.gather([&self.colors[0], &self.colors[1]], level, labels, sums, |a, b| {
-                    let steps = [steps(a[0], b[0]), steps(a[1], b[1]), steps(a[2], b[2])];
-                    PixelCost::weigh(color_difference(steps), cap, weight)
+    fn is_grey(&self) -> bool {
+        self.left.len() == self.width
+    }
+}
+
+/// One row of both images with a word for each pixel, for runs of pixels that each have their own label.
+pub struct RunRow<'a> {
+    row: &'a PairRow,
+    /// The pixels of a run.
+    run: usize,
+    left: Vec<u32>,
+    /// With a run of [`OUTSIDE`] at each end.
+    right: Vec<u32>,
+}
+
+impl<'a> RunRow<'a> {
+    pub fn new(simd: Level, row: &'a PairRow, run: usize) -> Self {
+        let first = (row.first_column as usize).min(row.width);
+        let (mut left, mut right) = (vec![0; row.width], vec![0; row.width - first + 2 * run]);
+        for (words, planes, first) in
+            [(&mut left[..], &row.left, 0), (&mut right[run..], &row.right, first)]
+        {
+            for (plane, shift) in planes.chunks_exact(row.width).zip([0, 8, 16]) {
+                dispatch!(simd, _simd => for (word, &level) in words.iter_mut().zip(&plane[first..]) {
+                    *word |= u32::from(level) << shift;
                 });
             }
         }
+        right[..run].fill(OUTSIDE);
+        right[run + row.width - first..].fill(OUTSIDE);
+        Self { row, run, left, right }
     }
 
-    #[inline(always)]
-    fn gather<P: Copy>(
-        &self,
-        [left, right]: [&[P]; 2],
-        level: usize,
-        labels: impl Iterator<Item = u32>,
-        [even, odd]: [&mut [u32]; 2],
-        cost: impl Fn(P, P) -> u32,
-    ) {
-        let right = &right[self.first_column as usize..];
-        // Left of the image the index wraps around, and is outside too.
-        let shift = self.min_disparity + self.first_column;
-        let pixel_cost = |x: usize, label: u32| {
-            let Some(&pixel) = left.get(x) else { return 0 };
-            let column = x.wrapping_add_signed(-shift - label as isize);
-            right.get(column).map_or(self.max_cost, |&matched| cost(pixel, matched))
+    /// Adds each pixel's cost for the label of its run to `sums`. `matches` has room for whole runs.
+    pub fn add_costs(&self, simd: Level, labels: &[u32], matches: &mut [u32], sums: &mut [u32]) {
+        let (run, PairRow { cost, max_cost, min_disparity, first_column, .. }) =
+            (self.run, self.row);
+        let (right, last) = (cast_slice(&self.right), (self.right.len() - run) as isize);
+        let runs = cast_slice_mut(matches).chunks_exact_mut(4 * run).zip(labels);
+        let starts = (run as isize - min_disparity - first_column..).step_by(run);
+        with_pixel_copy!(4 * run, copy => for ((matches, &label), start) in runs.zip(starts) {
+            copy(&right[4 * (start - label as isize).max(0).min(last) as usize..], matches);
+        }; 8, 16, 32);
+
+        let steps = |left: u32, right: u32, shift: u32| {
+            (left >> shift & 0xff).abs_diff(right >> shift & 0xff)
         };
-        let side = 1 << level;
-        for (lane, (label, (even, odd))) in labels.zip(even.iter_mut().zip(odd)).enumerate() {
-            let (mut even_sum, mut odd_sum) = (0, 0);
-            for x in 2 * lane * side..(2 * lane + 1) * side {
-                even_sum += pixel_cost(x, label);
-                odd_sum += pixel_cost(x + side, label);
+        let pixels = [&self.left[..], matches];
+        dispatch!(simd, _simd => match *cost {
+            PixelCost::Linear { slope, limit } => {
+                add_each(pixels, *max_cost, sums, |a, b| slope * steps(a, b, 0).min(limit));
             }
-            *even += even_sum;
-            *odd += odd_sum;
-        }
+            PixelCost::Rounded { cap, weight } => {
+                let weights = if self.row.is_grey() { [1000, 0, 0] } else { PixelCost::COLOR_WEIGHTS };
+                add_each(pixels, *max_cost, sums, |a, b| {
+                    let steps = [steps(a, b, 0), steps(a, b, 8), steps(a, b, 16)];
+                    PixelCost::weigh(color_difference(weights, steps), cap, weight)
+                });
+            }
+        });
     }
+}
 
-    fn is_grey(&self) -> bool {
-        self.colors[0].is_empty()
+/// As arguments they are known not to overlap.
+#[inline(always)]
+fn add_each(
+    [left, right]: [&[u32]; 2],
+    max_cost: u32,
+    sums: &mut [u32],
+    cost: impl Fn(u32, u32) -> u32,
+) {
+    for ((sum, &left), &right) in sums.iter_mut().zip(left).zip(right) {
+        let cost = cost(left, right);
+        *sum += if right == OUTSIDE { max_cost } else { cost };
     }
 }
 
 #[inline(always)]
-fn color_difference([red, green, blue]: [u32; 3]) -> u32 {
-    let weights = PixelCost::COLOR_WEIGHTS;
+fn color_difference(weights: [u32; 3], [red, green, blue]: [u32; 3]) -> u32 {
     weights[0] * red + weights[1] * green + weights[2] * blue
 }

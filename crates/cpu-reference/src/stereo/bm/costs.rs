@@ -1,28 +1,33 @@
 //! The sums of squared differences along one row, with a label in each lane. All sums wrap, and those
 //! of whole windows fit.
-#![allow(unsafe_code, reason = "the SIMD loop leaves its bounds to be checked once a row")]
 
+use bytemuck::cast_slice;
 use fearless_simd::prelude::*;
 
 use super::MAX_LANES;
-use super::row::{Best, Row};
-use crate::stereo::sgm::lanes::fold;
+use crate::cache::prefetch_all;
+use crate::simd::load_at;
+use crate::stereo::sgm::lanes::{fold, load, store};
 
-/// The difference and the sum of the row that enters the windows and the row that leaves them.
+/// Of a pixel in the row that enters the windows and the one in the row that leaves them: their
+/// difference in the low half, and their sum in the high half.
 ///
 /// A column's cost changes by new² − old², which is (new − old)·(new + old): one product.
-pub struct Factors<'a> {
-    pub differences: &'a mut [u32],
-    pub sums: &'a mut [u32],
+#[inline(always)]
+pub fn factors(new: i16, old: i16) -> u32 {
+    u32::from((new - old) as u16) | u32::from((new + old) as u16) << 16
 }
 
+/// The columns are rounded up to a multiple of [`MAX_LANES`], and the last may hold anything.
 pub struct Costs<'a> {
     pub window: usize,
     pub labels: usize,
-    pub left: Factors<'a>,
+    /// The [`factors`] of each column.
+    pub left: &'a mut [u32],
     /// From right to left, so that a column's labels lie side by side.
-    pub right: Factors<'a>,
-    /// Each label's cost over one column of a window, after a window's worth of columns of zeros.
+    pub right: &'a mut [u32],
+    /// For each vector of labels, their costs over each column of a window, after a window's worth of
+    /// columns of zeros.
     pub columns: &'a mut [u32],
     /// Each label's cost over the latest window.
     pub windows: &'a mut [u32],
@@ -30,32 +35,37 @@ pub struct Costs<'a> {
     pub ranks: &'a [u32],
 }
 
+/// The cheapest label that each lane has seen.
+#[derive(Clone, Copy)]
+struct Best<S: Simd> {
+    cost: S::u32s,
+    rank: S::u32s,
+}
+
 impl Costs<'_> {
-    /// Moves every column down a row, and gives `winners` the cheapest label of each window, if it is
-    /// not empty.
+    /// Moves every column down a row. Gives `winners` the cheapest label of the window that ends at each
+    /// column from `first` on.
     #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S, winners: &mut [i16]) {
+    pub fn advance<S: Simd>(&mut self, simd: S, first: usize, winners: &mut [i16]) {
         self.windows.fill(0);
-        let warm_up = if winners.is_empty() { self.left.sums.len() } else { self.window - 1 };
-        let row = Row::new::<S>(self, warm_up + winners.len());
-        for x in 0..warm_up {
-            // SAFETY: the row was made for this many columns.
-            unsafe { row.advance_column(simd, x) };
-        }
         // Reducing a vector's worth of pixels together is much quicker than one after another.
-        let none = S::u32s::splat(simd, u32::MAX);
-        let (mut costs, mut ranks) = ([none; MAX_LANES], [none; MAX_LANES]);
-        let (costs, ranks) = (&mut costs[..S::u32s::LEN], &mut ranks[..S::u32s::LEN]);
-        for (chunk, winners) in winners.chunks_mut(S::u32s::LEN).enumerate() {
-            for pixel in 0..winners.len() {
-                let x = warm_up + chunk * S::u32s::LEN + pixel;
-                // SAFETY: likewise.
-                Best { cost: costs[pixel], rank: ranks[pixel] } =
-                    unsafe { row.advance_column(simd, x) };
+        let (lanes, none) = (S::u32s::LEN, S::u32s::splat(simd, u32::MAX));
+        let [mut costs, mut ranks] = [[none; MAX_LANES]; 2];
+        let (costs, ranks) = (&mut costs[..lanes], &mut ranks[..lanes]);
+        for (x, winners) in (0..self.left.len()).step_by(lanes).zip(winners.chunks_exact_mut(lanes))
+        {
+            for offset in (0..lanes).step_by(run_length::<S>()) {
+                let run = self.advance_run(simd, x + offset);
+                for (index, best) in run[..run_length::<S>()].iter().enumerate() {
+                    (costs[offset + index], ranks[offset + index]) = (best.cost, best.rank);
+                }
+            }
+            if x + lanes <= first {
+                continue;
             }
             let mut copies = [none; MAX_LANES];
-            copies[..costs.len()].copy_from_slice(costs);
-            let least = fold(&mut copies[..costs.len()]);
+            copies[..lanes].copy_from_slice(costs);
+            let least = fold(&mut copies[..lanes]);
             for ((rank, costs), &least) in ranks.iter_mut().zip(&*costs).zip(least.as_slice()) {
                 *rank = costs.simd_eq(least).select(*rank, none);
             }
@@ -64,4 +74,51 @@ impl Costs<'_> {
             }
         }
     }
+
+    /// Moves a run of columns down a row, and the window over them. Its cost stays in a register.
+    #[inline(always)]
+    fn advance_run<S: Simd>(&mut self, simd: S, x: usize) -> [Best<S>; MAX_LANES / 2] {
+        let (lanes, length, none) =
+            (S::u32s::LEN, run_length::<S>(), S::u32s::splat(simd, u32::MAX));
+        let (width, left) = (self.left.len(), &self.left[x..][..length]);
+        let mut run = [Best { cost: none, rank: none }; MAX_LANES / 2];
+        for vector in 0..self.labels.div_ceil(lanes) {
+            let right = &self.right[width - length - x + vector * lanes..][..length - 1 + lanes];
+            let columns = &mut self.columns[(vector * (self.window + width) + x) * lanes..];
+            let entering = &mut columns[self.window * lanes..][..length * lanes];
+            prefetch_all(cast_slice(entering), size_of_val(entering) as isize);
+            let mut sums = [none; MAX_LANES / 2];
+            for (index, sum) in sums[..length].iter_mut().enumerate() {
+                let own: S::i16s = S::u32s::splat(simd, left[index]).bitcast();
+                let apart = own
+                    - load_at::<S, S::u32s>(simd, right, length - 1 - index).bitcast::<S::i16s>();
+                let high: S::i16s = (apart.bitcast::<S::u32s>() >> 16).bitcast();
+                *sum = load::<S, S::u32s>(simd, entering, index)
+                    + apart.pairwise_dot_product(high).cast_unsigned();
+                store(*sum, entering, index);
+            }
+            let leaving = &columns[..length * lanes];
+            let (mut cost, rank): (S::u32s, S::u32s) =
+                (load(simd, self.windows, vector), load(simd, self.ranks, vector));
+            let is_label = rank.simd_ne(none);
+            for (index, best) in run[..length].iter_mut().enumerate() {
+                cost += sums[index] - load::<S, S::u32s>(simd, leaving, index);
+                let mut is_better = cost.simd_lt(best.cost);
+                // A lane meets ever later ranks, unless a vector is shorter than a group of eight labels.
+                if lanes < 8 {
+                    is_better |= cost.simd_eq(best.cost) & rank.simd_lt(best.rank);
+                }
+                is_better &= is_label;
+                (best.cost, best.rank) =
+                    (is_better.select(cost, best.cost), is_better.select(rank, best.rank));
+            }
+            store(cost, self.windows, vector);
+        }
+        run
+    }
+}
+
+/// The columns whose best labels fit the registers.
+const fn run_length<S: Simd>() -> usize {
+    if S::u32s::LEN == MAX_LANES { MAX_LANES / 2 } else { 4 }
 }

@@ -1,7 +1,6 @@
 //! Block matching by running sums. A thread takes a tile of the valid area at a time.
 
 mod costs;
-mod row;
 mod slopes;
 mod tile;
 

@@ -7,8 +7,9 @@ use fearless_simd::Simd;
 use gpumat_core::stereo::{BmParams, INVALID_DISPARITY};
 
 use super::MAX_LANES;
-use super::costs::{Costs, Factors};
+use super::costs::{Costs, factors};
 use super::slopes::slopes;
+use crate::cache::prefetch_all;
 use crate::rows::{Rows, RowsMut};
 use crate::stereo::workspace::{bytes_of, split};
 
@@ -19,18 +20,21 @@ pub struct Tile<'a> {
     costs: Costs<'a>,
     /// Each column's sum of the left image's slopes.
     textures: &'a mut [i32],
+    /// Of the window that ends at each column: its sum of those, and its cheapest label.
+    window_textures: &'a mut [u32],
+    winners: &'a mut [i16],
     /// Room for a piece of the row that enters the windows, and of the row that leaves them.
-    new: &'a mut [i32],
-    old: &'a mut [i32],
+    new: &'a mut [i16],
+    old: &'a mut [i16],
 }
 
 impl<'a> Tile<'a> {
     /// The bytes of each part of its memory.
     pub fn parts(params: &BmParams, width: usize) -> [usize; 10] {
         let lanes = params.disparities.next_multiple_of(MAX_LANES);
-        let (left, right) = (width + params.window - 1, width + params.window + lanes);
-        let columns = (left + params.window) * lanes;
-        [columns, lanes, lanes, left, left, right, right, left, right, right]
+        let left = (width + params.window - 1).next_multiple_of(MAX_LANES);
+        let (columns, right) = ((left + params.window) * lanes, left + lanes);
+        [columns, lanes, lanes, left, right, left, left, left / 2, right / 2, right / 2]
             .map(|count| bytes_of::<u32>(&[count]))
     }
 
@@ -41,10 +45,7 @@ impl<'a> Tile<'a> {
         memory: &'a mut [u8],
     ) -> Self {
         let parts = split(memory, Self::parts(params, pixels.len())).map(cast_slice_mut::<u8, u32>);
-        let [columns, windows, ranks, differences, sums, right @ .., textures, new, old] = parts;
-        let left = Factors { differences, sums };
-        let [differences, sums] = right;
-        let right = Factors { differences, sums };
+        let [columns, windows, ranks, left, right, textures, window_textures, halves @ ..] = parts;
         let (window, labels) = (params.window, params.disparities);
         for (label, rank) in ranks.iter_mut().enumerate() {
             *rank = if label < labels { label as u32 ^ 7 } else { u32::MAX };
@@ -52,8 +53,9 @@ impl<'a> Tile<'a> {
         columns.fill(0);
         textures.fill(0);
         let costs = Costs { window, labels, left, right, columns, windows, ranks };
-        let [textures, new, old] = [textures, new, old].map(cast_slice_mut);
-        Self { params, pair, pixels, costs, textures, new, old }
+        let ([winners, new, old], textures) =
+            (halves.map(cast_slice_mut), cast_slice_mut(textures));
+        Self { params, pair, pixels, costs, textures, window_textures, winners, new, old }
     }
 
     /// Matches the rows of the image from `top` on.
@@ -64,88 +66,80 @@ impl<'a> Tile<'a> {
         for entering in rows.start - radius..rows.end + radius {
             let leaving = entering.checked_sub(window).filter(|y| y + radius >= rows.start);
             self.load(entering, leaving);
-            let dst = match entering.checked_sub(radius).filter(|y| rows.contains(y)) {
-                Some(y) => band.row(y - top),
-                None => &mut [],
-            };
-            self.costs.advance(simd, dst);
-            self.finish(dst);
+            let y = entering.checked_sub(radius).filter(|y| rows.contains(y));
+            self.costs.advance(simd, y.map_or(usize::MAX, |_| window - 1), self.winners);
+            if let Some(y) = y {
+                self.finish(band.row(y - top));
+            }
         }
     }
 
     /// Sets the factors of both images, and moves the textures down a row.
     #[inline(always)]
     fn load(&mut self, entering: usize, leaving: Option<usize>) {
-        let (labels, count) = (self.params.disparities, self.textures.len());
+        let (labels, count) = (self.params.disparities, self.pixels.len() + self.params.window - 1);
         let first = self.pixels.start - self.params.window / 2;
         let most = self.params.min_disparity as isize + labels as isize - 1;
+        let (cap, has_texture) = (self.params.prefilter.cap(), self.params.least_texture() > 0);
+        let limit = cap.map_or(i16::MAX, |cap| cap as i16);
+        let unused = self.costs.left.len() - count;
         let sides = [
-            (self.pair[0], first, count, &mut self.costs.left),
+            (first, &mut self.costs.left[..count]),
             (
-                self.pair[1],
                 first.wrapping_add_signed(-most),
-                count + labels - 1,
-                &mut self.costs.right,
+                &mut self.costs.right[unused..][..count + labels - 1],
             ),
         ];
-        for (side, (image, first, count, factors)) in sides.into_iter().enumerate() {
+        for (side, (first, all_factors)) in sides.into_iter().enumerate() {
+            let (image, count) = (self.pair[side], all_factors.len());
             let (new, old) = (&mut self.new[..count], &mut self.old[..count]);
-            for (y, levels) in [(Some(entering), &mut *new), (leaving, &mut *old)] {
-                read_levels(image, y, first, self.params.prefilter.cap(), levels);
-                if side == 1 {
-                    levels.reverse();
+            for (y, levels, sign) in [(Some(entering), &mut *new, 1), (leaving, &mut *old, -1)] {
+                let Some(y) = y else {
+                    levels.fill(0);
+                    continue;
+                };
+                let is_textured = side == 0 && has_texture;
+                prefetch_all(&image.row(y)[first..][..count], 3 * image.pitch());
+                if is_textured || cap.is_some() {
+                    slopes(image, y, first, levels);
+                }
+                if is_textured {
+                    for (texture, slope) in self.textures.iter_mut().zip(&*levels) {
+                        *texture += i32::from(sign * slope.abs());
+                    }
+                }
+                if cap.is_none() {
+                    for (level, &value) in levels.iter_mut().zip(&image.row(y)[first..]) {
+                        *level = value.into();
+                    }
                 }
             }
-            let factors = factors.differences.iter_mut().zip(&mut *factors.sums);
-            for ((difference, sum), (new, old)) in factors.zip(new.iter().zip(&*old)) {
-                (*difference, *sum) = ((new - old) as u32, (new + old) as u32);
+            for (both, (&new, &old)) in all_factors.iter_mut().zip(new.iter().zip(&*old)) {
+                *both = factors(new.max(-limit).min(limit), old.max(-limit).min(limit));
             }
-        }
-        for (y, sign) in [(Some(entering), 1), (leaving, -1)] {
-            let Some(y) = y.filter(|_| self.params.least_texture() > 0) else { continue };
-            slopes(self.pair[0], y, first, &mut self.new[..count]);
-            for (texture, slope) in self.textures.iter_mut().zip(&*self.new) {
-                *texture += sign * slope.abs();
+            if side == 1 {
+                all_factors.reverse();
             }
         }
     }
 
     /// Turns labels into disparities, where there is enough texture.
     #[inline(always)]
-    fn finish(&self, dst: &mut [i16]) {
+    fn finish(&mut self, dst: &mut [i16]) {
         let (before, least) = (self.params.window - 1, self.params.least_texture());
-        let mut texture: i32 = self.textures[..before].iter().sum();
-        let edges = self.textures[before..].iter().zip(&*self.textures);
-        for (value, (entering, leaving)) in dst.iter_mut().zip(edges) {
-            let disparity = (i32::from(*value) + self.params.min_disparity) as i16;
-            *value =
-                if ((texture + entering) as u32) < least { INVALID_DISPARITY } else { disparity };
-            texture += entering - leaving;
-        }
-    }
-}
-
-/// The values that are compared, from column `first` on, or zeros for no row.
-#[inline(always)]
-fn read_levels(
-    image: Rows<'_, u8>,
-    y: Option<usize>,
-    first: usize,
-    cap: Option<u32>,
-    levels: &mut [i32],
-) {
-    match (y, cap) {
-        (None, _) => levels.fill(0),
-        (Some(y), None) => {
-            for (level, &value) in levels.iter_mut().zip(&image.row(y)[first..]) {
-                *level = value.into();
+        let sums = &mut self.window_textures[..dst.len()];
+        if least > 0 {
+            let mut texture: i32 = self.textures[..before].iter().sum();
+            let edges = self.textures[before..].iter().zip(&*self.textures);
+            for (sum, (entering, leaving)) in sums.iter_mut().zip(edges) {
+                *sum = (texture + entering) as u32;
+                texture += entering - leaving;
             }
         }
-        (Some(y), Some(cap)) => {
-            slopes(image, y, first, levels);
-            for level in levels {
-                *level = (*level).max(-(cap as i32)).min(cap as i32);
-            }
+        let lowest = self.params.min_disparity as i16;
+        for (value, (&label, &sum)) in dst.iter_mut().zip(self.winners[before..].iter().zip(&*sums))
+        {
+            *value = if sum < least { INVALID_DISPARITY } else { label + lowest };
         }
     }
 }

@@ -51,6 +51,7 @@ impl<T: PathCost> Bundle<'_, T> {
         let (width, height) = (plan.size.width, plan.size.height);
         let (stepper, mut codes) = (Stepper::new(simd, &plan.params), TileCodes::EMPTY);
         let mut floors = [T::default(); TILE];
+        let rows_ahead = if self.upward { -2 } else { 2 };
         if self.upward {
             self.checkpoints.reverse();
         }
@@ -67,7 +68,13 @@ impl<T: PathCost> Bundle<'_, T> {
                     let columns = TILE.min(width - x).min(states.len() / lanes);
                     let tile;
                     (tile, states) = states.split_at_mut(columns * lanes);
-                    codes.fetch::<S>(&frame.codes, x, y, plan.params.min_disparity, lanes);
+                    codes.fetch::<S>(
+                        &frame.codes,
+                        x,
+                        (y, rows_ahead),
+                        plan.params.min_disparity,
+                        lanes,
+                    );
                     minima::<S, T::Native<S>>(simd, tile, lanes, &mut floors);
                     let large = frame.edges.across(self.upward, self.slant, x, y);
                     for (column, state) in (0..TILE).zip(tile.chunks_exact_mut(lanes)) {

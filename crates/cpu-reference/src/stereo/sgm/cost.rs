@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::codes::{Codes, PLANES};
 use super::lanes::{MAX_LABELS, TILE};
+use crate::cache::{prefetch, prefetch_all};
 use crate::simd::load_at;
 
 const SLOPE: usize = PLANES - 1;
@@ -28,7 +29,7 @@ const fn splits_nibbles<S: Simd>() -> bool {
 
 /// The codes that a tile of one row compares. A copy on the stack needs neither pointers nor
 /// bounds checks in the inner loops, and fetches its cache lines all at once.
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct TileCodes {
     left: [[u8; TILE]; PLANES],
     right: [[u8; TILE + MAX_LABELS]; PLANES],
@@ -47,13 +48,13 @@ impl TileCodes {
         all_inside: false,
     };
 
-    /// Fetches the tile that starts at (x, y).
+    /// Fetches the tile that starts at (x, y), and starts to fetch the one `rows_ahead` below it.
     #[inline(always)]
     pub fn fetch<S: Simd>(
         &mut self,
         codes: &Codes<'_>,
         x: usize,
-        y: usize,
+        (y, rows_ahead): (usize, isize),
         min_disparity: i32,
         lanes: usize,
     ) {
@@ -61,9 +62,15 @@ impl TileCodes {
         // Where label 0 of the tile's last column lies in the mirrored row.
         let start = (codes.width + lanes - x).saturating_add_signed(min_disparity as isize);
         let start = start.min(codes.width + span);
+        let ahead = rows_ahead * (PLANES * codes.width) as isize;
         for plane in 0..PLANES {
-            self.left[plane].copy_from_slice(&codes.left(y, plane)[x..][..TILE]);
-            self.right[plane][..span].copy_from_slice(&codes.right(y, plane)[start..][..span]);
+            let (left, right) = (&codes.left(y, plane)[x..], &codes.right(y, plane)[start..]);
+            self.left[plane].copy_from_slice(&left[..TILE]);
+            self.right[plane][..span].copy_from_slice(&right[..span]);
+            for bytes in [&left[..TILE], &right[..span]] {
+                prefetch_all(bytes, ahead);
+                prefetch(bytes, ahead + bytes.len() as isize - 1);
+            }
         }
         if splits_nibbles::<S>() {
             for (lower, upper) in self.right.iter_mut().zip(&mut self.right_upper) {

@@ -1,12 +1,14 @@
 //! The large penalty of every step between neighbouring pixels.
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Plan;
 use super::codes::{Grey, top_bits};
 use super::lanes::{PathCost, TILE, tile_at};
 use super::path::SLANTS;
+use crate::cache::prefetch_all;
 use crate::rows::Rows;
+use crate::simd::dispatch;
 use crate::stereo::workspace::bytes_of;
 use crate::threads::share_out;
 
@@ -35,15 +37,15 @@ impl<'a, T: PathCost> Edges<'a, T> {
     ) -> Self {
         let (width, height) = (left.width(), left.height());
         let (pitch, planes) = (width + 2, 1 + plan.slants);
-        let by_difference: [T; 256] = std::array::from_fn(|difference| {
-            let softened = 10 * plan.params.p2 / (10 + difference as u32);
-            T::from_penalty(plan.params.p1.max(softened))
-        });
+        let (least, dividend) = (plan.params.p1, (10 * plan.params.p2) as f32 + 0.5);
+        let penalty = move |to: G, from: G| {
+            let difference = top_bits(to, level_shift).abs_diff(top_bits(from, level_shift));
+            // Vectors divide only floats. The halves make this round down, into the sum's low bits.
+            let softened = dividend / (10.0 + f32::from(difference)) - 0.5 + (3 << 22) as f32;
+            T::from_penalty(least.max(softened.to_bits() & 0xffff))
+        };
         let fill = |penalties: &mut [T], to: &[G], from: &[G]| {
-            let level = |value| top_bits(value, level_shift);
-            for ((penalty, &to), &from) in penalties.iter_mut().zip(to).zip(from) {
-                *penalty = by_difference[usize::from(level(to).abs_diff(level(from)))];
-            }
+            dispatch!(plan.simd, _simd => fill_each(penalties, to, from, penalty));
         };
         let penalties: &mut [T] = cast_slice_mut(memory);
         let rows = penalties.chunks_exact_mut(planes * pitch).take(height + 1);
@@ -68,7 +70,7 @@ impl<'a, T: PathCost> Edges<'a, T> {
     /// For the tile at (x, y), the steps along the row, to the right or else `backward`.
     #[inline(always)]
     pub fn along(&self, backward: bool, x: usize, y: usize) -> &'a [T; TILE] {
-        tile_at(self.penalties, y * self.planes * self.pitch + 1 + x + usize::from(backward))
+        self.tile(backward, y * self.planes * self.pitch + 1 + x + usize::from(backward))
     }
 
     /// For the tile at (x, y), the steps from the row above or, if `backward`, from the row below.
@@ -77,6 +79,25 @@ impl<'a, T: PathCost> Edges<'a, T> {
     pub fn across(&self, backward: bool, slant: usize, x: usize, y: usize) -> &'a [T; TILE] {
         let (x, y) =
             if backward { ((x + 1).wrapping_add_signed(SLANTS[slant]), y + 1) } else { (x + 1, y) };
-        tile_at(self.penalties, (y * self.planes + 1 + slant) * self.pitch + x)
+        self.tile(backward, (y * self.planes + 1 + slant) * self.pitch + x)
+    }
+
+    /// Starts to fetch the same tile two rows further on.
+    #[inline(always)]
+    fn tile(&self, backward: bool, start: usize) -> &'a [T; TILE] {
+        let (tile, row) =
+            (tile_at(self.penalties, start), self.planes * self.pitch * size_of::<T>());
+        let ahead = row as isize * if backward { -2 } else { 2 };
+        prefetch_all(cast_slice(tile), ahead);
+        prefetch_all(cast_slice(&tile[TILE - 1..]), ahead);
+        tile
+    }
+}
+
+/// As arguments they are known not to overlap.
+#[inline(always)]
+fn fill_each<G: Grey, T>(penalties: &mut [T], to: &[G], from: &[G], penalty: impl Fn(G, G) -> T) {
+    for ((step, &to), &from) in penalties.iter_mut().zip(to).zip(from) {
+        *step = penalty(to, from);
     }
 }

@@ -113,6 +113,15 @@ fn band_rows(height: usize, directions: usize, threads: usize) -> usize {
     height.div_ceil(height.div_ceil(rows).next_multiple_of(threads))
 }
 
+/// Whether this many blocks are worth their own code. x86 before AVX2 never is.
+const fn is_usual<S: Simd, T: PathCost>(blocks: usize) -> bool {
+    match S::u8s::LEN {
+        MAX_LANES => blocks * T::PARTS <= 4,
+        16 if cfg!(target_arch = "x86_64") => false,
+        _ => T::PARTS == 1 && blocks.is_multiple_of(2),
+    }
+}
+
 /// What every task reads.
 struct Frame<'a, T> {
     plan: &'a Plan,
@@ -127,21 +136,16 @@ impl<T: PathCost> Frame<'_, T> {
 
     fn specialise<S: Simd>(&self, simd: S, dst: RowsMut<'_, i16>, memory: [&mut [u8]; 2]) {
         let blocks = self.plan.lanes / S::u8s::LEN;
-        // Only the usual cases are worth their code: small penalties, and not x86 before AVX2.
-        if const { size_of::<T>() == 1 && (S::u8s::LEN > 16 || !cfg!(target_arch = "x86_64")) } {
-            match blocks {
-                2 => return self.run_passes(simd, Fixed::<2>, dst, memory),
-                4 => return self.run_passes(simd, Fixed::<4>, dst, memory),
-                _ => {}
-            }
-            if const { S::u8s::LEN == MAX_LANES } {
-                match blocks {
-                    1 => return self.run_passes(simd, Fixed::<1>, dst, memory),
-                    3 => return self.run_passes(simd, Fixed::<3>, dst, memory),
-                    _ => {}
+        macro_rules! fixed {
+            ($($count:literal)*) => {$(
+                if const { is_usual::<S, T>($count) } {
+                    if blocks == $count {
+                        return self.run_passes(simd, Fixed::<$count>, dst, memory);
+                    }
                 }
-            }
+            )*};
         }
+        fixed!(1 2 3 4);
         self.run_passes(simd, blocks, dst, memory);
     }
 

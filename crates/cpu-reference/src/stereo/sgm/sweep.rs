@@ -51,7 +51,13 @@ impl<'a, T: PathCost> Sweep<'a, T> {
     ) -> (&'s mut [T], &'s mut [T]) {
         let Frame { codes, edges, plan, .. } = self.frame;
         let (width, columns) = (codes.width, TILE.min(codes.width - x));
-        self.codes.fetch::<S>(codes, x, y, plan.params.min_disparity, lanes);
+        self.codes.fetch::<S>(
+            codes,
+            x,
+            (y, if self.backward { -1 } else { 1 }),
+            plan.params.min_disparity,
+            lanes,
+        );
         self.along_large = *edges.along(self.backward, x, y);
         for (slant, states) in states.chunks_exact(width * lanes).enumerate() {
             let first = (first_slot(slant, y, width) + x) % width;

@@ -139,14 +139,15 @@ impl<'a> Plan<'a> {
         share_out(first.into_iter().zip(second), threads, &|y, (first, second)| {
             let cells = if y % 2 == 0 { [first, second] } else { [second, first] };
             let pixel_rows = y << grid.level..pair.left.height().min((y + 1) << grid.level);
-            let rows: Vec<_> = pixel_rows.map(|y| PairRow::new(self.model, pair, y)).collect();
+            let rows: Vec<_> =
+                pixel_rows.map(|y| PairRow::new(self.simd, self.model, pair, y)).collect();
             let Some(parent) = parent else {
                 return select::from_all_labels(self, grid, &rows, cells);
             };
             let parents = [0, 1]
                 .map(|parity| parent.grid.cells(parent.colors[parity_of(parity, y / 2)], y / 2));
             dispatch!(self.simd, _simd => {
-                select::from_parents(grid, &rows, parent.grid, parents, cells);
+                select::from_parents(self.simd, grid, &rows, parent.grid, parents, cells);
             });
         });
     }

@@ -1,11 +1,13 @@
 //! Picks the lists of one row's cells. `rows` are its rows of pixels, and `cells` its even and its
 //! odd columns.
 
+use fearless_simd::Level;
+
 use super::sweep::sum_entry;
 use super::{COSTS, Cells, CellsMut, Grid, LABELS, Plan, RECEIVED};
-use crate::simd::dispatch;
+use crate::simd::{dispatch, map};
 use crate::stereo::belief::lane::{Lane, TILE, interleave};
-use crate::stereo::belief::pair::PairRow;
+use crate::stereo::belief::pair::{PairRow, RunRow};
 
 /// Added to the key of a label that is not preferred. Costs are smaller.
 const ORDINARY: u32 = 1 << 24;
@@ -74,7 +76,7 @@ fn rank_all_labels(plan: &Plan<'_>, grid: Grid, rows: &[PairRow]) -> Ranking {
         keys: vec![u32::MAX; grid.entries * width],
         labels: vec![0; grid.entries * width],
     };
-    let mut pixels = vec![0; width << grid.level];
+    let [mut pixels, mut spare] = [(); 2].map(|()| vec![0; width << grid.level]);
     // Zeros around the labels keep the first and last from being a local minimum.
     let [mut before, mut costs, mut after, mut keys] = [(); 4].map(|()| vec![0; width]);
     dispatch!(plan.simd, _simd => {
@@ -83,9 +85,8 @@ fn rank_all_labels(plan: &Plan<'_>, grid: Grid, rows: &[PairRow]) -> Ranking {
             for row in rows.iter().filter(|_| next < count) {
                 row.add_costs(next, &mut pixels);
             }
-            for (cost, pixels) in after.iter_mut().zip(pixels.chunks_exact(1 << grid.level)) {
-                *cost = pixels.iter().sum();
-            }
+            add_up_cells(plan.simd, grid.level, &mut pixels, &mut spare);
+            after.copy_from_slice(&pixels[..width]);
             if next > 0 {
                 for ((key, &cost), (&before, &after)) in
                     keys.iter_mut().zip(&costs).zip(before.iter().zip(&after))
@@ -103,6 +104,7 @@ fn rank_all_labels(plan: &Plan<'_>, grid: Grid, rows: &[PairRow]) -> Ranking {
 
 #[inline(always)]
 pub(super) fn from_parents<T: Lane>(
+    simd: Level,
     grid: Grid,
     rows: &[PairRow],
     parent: Grid,
@@ -117,18 +119,40 @@ pub(super) fn from_parents<T: Lane>(
             interleave(values, even, odd);
         }
     }
-    let mut costs = [(); 2].map(|()| vec![0; parent.entries * grid.lanes]);
-    for row in rows {
-        for at in (0..parent.entries).map(|entry| entry * grid.lanes) {
-            let labels = candidates[LABELS][at..][..parent.size.width].iter().map(|&it| it.into());
-            row.add_cell_costs(grid.level, labels, costs.each_mut().map(|costs| &mut costs[at..]));
-        }
-    }
+    let labels: Vec<u32> = candidates[LABELS].iter().map(|&label| label.into()).collect();
+    let costs = cell_costs(simd, grid, rows, &labels);
     for (costs, cells) in costs.iter().zip(cells) {
         for (narrow, &cost) in candidates[COSTS].iter_mut().zip(costs) {
             *narrow = T::narrow(cost);
         }
         keep_cheapest(grid, candidates.each_ref().map(Vec::as_slice), cells);
+    }
+}
+
+/// The costs of the even and of the odd cells, for entries in which cells 2i and 2i + 1 have label i.
+fn cell_costs(simd: Level, grid: Grid, rows: &[PairRow], labels: &[u32]) -> [Vec<u32>; 2] {
+    let (run, runs) = (2 << grid.level, grid.size.width.div_ceil(2));
+    let rows: Vec<_> = rows.iter().map(|row| RunRow::new(simd, row, run)).collect();
+    let [mut matches, mut sums] = [(); 2].map(|()| vec![0; runs * run]);
+    let mut costs = [(); 2].map(|()| vec![0; labels.len()]);
+    for at in (0..labels.len()).step_by(grid.lanes) {
+        sums.fill(0);
+        rows.iter().for_each(|row| row.add_costs(simd, &labels[at..], &mut matches, &mut sums));
+        add_up_cells(simd, grid.level, &mut sums, &mut matches);
+        let [even, odd] = costs.each_mut().map(|costs| &mut costs[at..][..runs]);
+        dispatch!(simd, _simd => for ((even, odd), pair) in even.iter_mut().zip(odd).zip(sums.as_chunks().0) {
+            [*even, *odd] = *pair;
+        });
+    }
+    costs
+}
+
+/// Makes the sums of pixels start with those of cells. `spare` is as long.
+fn add_up_cells(simd: Level, level: usize, sums: &mut Vec<u32>, spare: &mut Vec<u32>) {
+    for halvings in 0..level {
+        let pairs = sums[..sums.len() >> halvings].as_chunks().0;
+        map(simd, pairs, spare, |[first, second]: [u32; 2]| first + second);
+        std::mem::swap(sums, spare);
     }
 }
 

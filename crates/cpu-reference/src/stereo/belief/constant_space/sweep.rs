@@ -1,13 +1,18 @@
 //! What the cells of one colour in one row do.
 
+use bytemuck::cast_slice;
 use fearless_simd::SimdIntElement;
 use fearless_simd::prelude::*;
 use gpumat_core::stereo::belief::Model;
 
 use super::{COSTS, Cells, Grid, LABELS, RECEIVED};
+use crate::cache::{CACHE_LINE, prefetch};
 use crate::simd::load_at;
 use crate::stereo::belief::lane::{Lane, keep_best, sum_beliefs};
 use crate::stereo::belief::{SIDES, inner_lanes};
+
+/// A row is too many streams for the processor to follow.
+const AHEAD: isize = 2 * CACHE_LINE;
 
 /// The row of the other colour on one side.
 pub(super) struct Neighbours<'a, T> {
@@ -33,6 +38,7 @@ pub(super) fn send<S: Simd, T: Lane + SimdIntElement>(
         for (entry, at) in entries.iter_mut().zip((lane..).step_by(grid.lanes)) {
             (entry.label, entry.belief) =
                 (load_at(simd, cells[LABELS], at), load_at(simd, cells[COSTS], at));
+            cells.iter().for_each(|field| prefetch(cast_slice(&field[at..]), AHEAD));
             for received in &cells[RECEIVED..] {
                 entry.belief += load_at::<S, T::Native<S>>(simd, received, at);
             }
@@ -48,6 +54,8 @@ pub(super) fn send<S: Simd, T: Lane + SimdIntElement>(
             for at in (0..grid.entries).map(|entry| their_lanes[side] + entry * grid.lanes) {
                 let (target, mut cheapest) =
                     (load_at::<S, T::Native<S>>(simd, neighbours.labels, at), most);
+                prefetch(cast_slice(&neighbours.labels[at..]), AHEAD);
+                prefetch(cast_slice(&neighbours.received[at..]), AHEAD);
                 for &Entry { label, value, .. } in &entries {
                     let distance = label.max(target) - label.min(target);
                     cheapest = cheapest.min(value + distance.min(reach) * jump);

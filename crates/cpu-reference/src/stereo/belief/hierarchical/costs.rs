@@ -59,7 +59,7 @@ fn pixel_costs(plan: &Plan<'_>, data: DataTerm<'_>, y: usize, sums: &mut [u32]) 
     let labels = sums.chunks_exact_mut(2 * grid.lanes).enumerate();
     match data {
         DataTerm::Pair(pair) => {
-            let row = PairRow::new(plan.model, pair, y);
+            let row = PairRow::new(plan.simd, plan.model, pair, y);
             dispatch!(plan.simd, _simd => {
                 for (label, sums) in labels {
                     row.add_costs(label, sums);
