@@ -4,7 +4,7 @@ use std::array;
 
 use fearless_simd::{Level, prelude::*};
 use gpumat_core::RawMat;
-use gpumat_core::color::{ColorFormat, Decoding, Packing};
+use gpumat_core::color::{ChannelOrder, ColorFormat, Decoding, Packing};
 
 use super::pixels;
 use crate::cache::{AHEAD, prefetch};
@@ -15,6 +15,32 @@ use crate::simd::{MAX_LANES, dispatch_shuffles, load_at, put, runs, vector_bytes
 const BLOCK: usize = 4;
 /// As the index of a shuffle, it gives 0.
 const NO_BYTE: u8 = 0xff;
+
+type Picks = [u8; 3 * MAX_LANES];
+
+macro_rules! picks {
+    ($byte:ident => $pick:expr) => {{
+        let (mut picks, mut $byte) = ([0; 3 * MAX_LANES], 0);
+        while $byte < picks.len() {
+            picks[$byte] = $pick as u8;
+            $byte += 1;
+        }
+        picks
+    }};
+}
+
+/// For vectors of 4, 8 and 16 words. The levels of a block are first packed into one vector, with each
+/// of its four in one byte of a word.
+static TO_LEVELS: [Picks; 3] = [
+    picks!(byte => byte % 4 * 4 + byte / 4),
+    picks!(byte => byte % 8 * 4 + byte / 8),
+    picks!(byte => byte % 16 * 4 + byte / 16),
+];
+/// For 3 and 4 channels, with red first and with blue first.
+static TO_COLORS: [[Picks; 2]; 2] = [
+    [picks!(byte => byte / 3 * 4 + byte % 3), picks!(byte => byte / 3 * 4 + 2 - byte % 3)],
+    [picks!(byte => byte), picks!(byte => byte / 4 * 4 + [2, 1, 0, 3][byte % 4])],
+];
 
 /// Converts rows of one frame to one format.
 pub(super) struct Converter<'a> {
@@ -31,7 +57,7 @@ pub(super) struct Converter<'a> {
     /// Where in the source each byte of a word is, except for YUV.
     from_pixels: [u8; MAX_LANES],
     /// Where in a block of words each output byte is.
-    to_bytes: [u8; 3 * MAX_LANES],
+    to_bytes: &'static Picks,
 }
 
 impl<'a> Converter<'a> {
@@ -41,19 +67,16 @@ impl<'a> Converter<'a> {
             Decoding::Yuv(encoding) => encoding.coefficients(),
             _ => [0; 6],
         };
-        let source_byte = |byte: usize| match byte % 4 {
-            3 if stride == 4 => byte as u8,
-            3 => NO_BYTE,
-            channel => (byte / 4 * stride + packing.offsets[channel]) as u8,
-        };
-        let (channels, [first, _, third]) =
-            (to.pixel_type().bytes(), to.order().arrange([0, 1, 2]));
-        let words = vector_bytes(simd) / 4;
-        // The levels of a block are first packed into one vector, with each of its four in one byte of a word.
-        let word_byte = |byte: usize| match channels {
-            1 => ((byte & (words - 1)) * 4 + (byte >> words.ilog2())) as u8,
-            3 => (byte / 3 * 4 + [first, 1, third][byte % 3]) as u8,
-            _ => (byte / 4 * 4 + [first, 1, third, 3][byte % 4]) as u8,
+        let [first, second, third] = packing.offsets.map(|offset| offset as u8);
+        let (alpha, step) = if stride == 4 { (3, 4) } else { (NO_BYTE, 0) };
+        let steps = u32::from_le_bytes([stride as u8, stride as u8, stride as u8, step]);
+        let first_pixel = u32::from_le_bytes([first, second, third, alpha]);
+        let from_pixels: [_; MAX_LANES / 4] =
+            array::from_fn(|pixel| (first_pixel + steps * pixel as u32).to_le_bytes());
+        let (channels, is_reversed) = (to.pixel_type().bytes(), to.order() == ChannelOrder::Bgr);
+        let to_bytes = match channels {
+            1 => &TO_LEVELS[vector_bytes(simd) / 32],
+            _ => &TO_COLORS[channels - 3][usize::from(is_reversed)],
         };
         Self {
             simd,
@@ -65,8 +88,8 @@ impl<'a> Converter<'a> {
             new_alpha: if stride == 4 { 0 } else { 0xff << 24 },
             to,
             channels,
-            from_pixels: array::from_fn(source_byte),
-            to_bytes: array::from_fn(word_byte),
+            from_pixels: bytemuck::cast(from_pixels),
+            to_bytes,
         }
     }
 
@@ -79,7 +102,7 @@ impl<'a> Converter<'a> {
     ) {
         let joined = if packing.chroma_shift > 0 { 1 } else { rows_to_join([packing.pixels, dst]) };
         let mut converter = Self::new(simd, packing, to);
-        converter.pixels = converter.pixels.joined(joined);
+        converter.pixels = converter.pixels.joined(joined).primed();
         converter.convert_into(RowsMut::of(dst).joined(joined));
     }
 
@@ -147,7 +170,7 @@ impl<'a> Converter<'a> {
         let mut to_bytes = [to_words[0]; 3];
         for (index, picks) in to_bytes.iter_mut().enumerate() {
             *picks =
-                load_at::<S, S::u8s>(simd, &self.to_bytes, index * length) - (index * length) as u8;
+                load_at::<S, S::u8s>(simd, self.to_bytes, index * length) - (index * length) as u8;
         }
         let coefficients = self.coefficients;
         for x in runs(0..dst.len() / channels, length) {

@@ -96,9 +96,21 @@ impl<'a> Region<'a> {
                 if lower.y == Some(source.y + y) {
                     mem::swap(&mut upper, &mut lower);
                 }
-                self.stretch(source.y + y, &mut decoded, &mut pairs, &mut upper);
+                let next = tap(
+                    (top + row + 1 - content.y).min(content.height - 1),
+                    source.height,
+                    content.height,
+                )
+                .0;
+                let (y, next) = (source.y + y, source.y + next);
+                self.stretch(
+                    [y, if weight > 0.0 { y } else { next }],
+                    &mut decoded,
+                    &mut pairs,
+                    &mut upper,
+                );
                 if weight > 0.0 {
-                    self.stretch(source.y + y + 1, &mut decoded, &mut pairs, &mut lower);
+                    self.stretch([y + 1, next], &mut decoded, &mut pairs, &mut lower);
                 }
             }
             for (index, plane) in planes.iter_mut().enumerate() {
@@ -126,14 +138,20 @@ impl<'a> Region<'a> {
         }
     }
 
-    /// `decoded` has one pixel to spare, which only a weight of 0 meets.
-    fn stretch(&self, y: usize, decoded: &mut [[u8; 4]], pairs: &mut [u64], row: &mut Stretched) {
+    /// `decoded` has one pixel to spare, which only a weight of 0 meets. Meanwhile it fetches row
+    /// `next`, or else the one below.
+    fn stretch(
+        &self,
+        [y, next]: [usize; 2],
+        decoded: &mut [[u8; 4]],
+        pairs: &mut [u64],
+        row: &mut Stretched,
+    ) {
         if row.y.replace(y) == Some(y) {
             return;
         }
         let (width, pixels) = (pairs.len(), decoded.len() - 1);
-        let InputMapping { source, content } = self.mapping;
-        let to_next_row = (source.height / content.height).max(1) as isize * self.converter.pitch();
+        let to_next_row = next.saturating_sub(y).max(1) as isize * self.converter.pitch();
         self.converter.convert(self.left, y, to_next_row, decoded[..pixels].as_flattened_mut());
         for (pair, &start) in pairs.iter_mut().zip(&self.starts) {
             *pair = pod_read_unaligned(decoded[start as usize..start as usize + 2].as_flattened());

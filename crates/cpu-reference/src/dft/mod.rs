@@ -68,16 +68,17 @@ impl DftOps for CpuStream {
         RowsMut::<u32>::of(dst).par_rows(1, |y, row| {
             let y = (roll.shift[1] + if roll.reversed { height - y } else { y }) % height;
             let from = if y < src.height() { src.row(y) } else { &[] };
-            let (values, padding) = row.split_at_mut(from.len());
-            values.copy_from_slice(from);
-            padding.fill(0);
-            if roll.reversed {
-                row.reverse();
-                row.chunks_exact_mut(channels).for_each(<[u32]>::reverse);
+            if !roll.reversed {
+                let shift = channels * roll.shift[0];
+                let (before, after) = from.split_at(shift.min(from.len()));
+                let (first, second) = row.split_at_mut(row.len() - shift);
+                copy_padded(after, first);
+                return copy_padded(before, second);
             }
-            row.rotate_left(
-                channels * if roll.reversed { width - 1 - roll.shift[0] } else { roll.shift[0] },
-            );
+            copy_padded(from, row);
+            row.reverse();
+            row.chunks_exact_mut(channels).for_each(<[u32]>::reverse);
+            row.rotate_left(channels * (width - 1 - roll.shift[0]));
         });
         Ok(())
     }
@@ -158,6 +159,12 @@ impl DftOps for CpuStream {
         });
         Ok(())
     }
+}
+
+fn copy_padded(from: &[u32], to: &mut [u32]) {
+    let (values, padding) = to.split_at_mut(from.len());
+    values.copy_from_slice(from);
+    padding.fill(0);
 }
 
 fn direction(value: Point) -> Point {

@@ -13,7 +13,7 @@ use crate::simd::dispatch;
 use crate::tables::Tables;
 
 /// The pixels whose cells are found together.
-const RUN: usize = 1024;
+const RUN: usize = 128;
 
 /// What is done with the cells of a row.
 pub(super) trait Sink {
@@ -165,7 +165,10 @@ fn add_floats(values: &[f32], edges: &[f32], bins: &Bins, cells_per_bin: u32, ce
     let (mut nearest, mut limits) = ([0; RUN], [0.0; RUN]);
     // Apart from the look-ups, the other two loops become vector code.
     for (edge, &value) in nearest[..cells.len()].iter_mut().zip(values) {
-        let place = ((f64::from(value) - bins.low) * slope).max(0.0).min(last as f64);
+        // Written like this, each limit is one instruction.
+        let place = (f64::from(value) - bins.low) * slope;
+        let place = if place > 0.0 { place } else { 0.0 };
+        let place = if place < last as f64 { place } else { last as f64 };
         *edge = (place + ROUNDER).to_bits() as u32;
     }
     for (limit, &edge) in limits[..cells.len()].iter_mut().zip(&nearest) {

@@ -10,8 +10,8 @@ use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
 use crate::threads::{share_out, threads_for};
 
-/// The work of counting a pixel.
-const PIXEL_WORK: usize = 6;
+/// The work of counting a value of each axis.
+const VALUE_WORK: usize = 12;
 
 impl HistogramOps for CpuStream {
     fn histogram(
@@ -25,7 +25,7 @@ impl HistogramOps for CpuStream {
         let method = Method::choose(&cells, image, mask.is_some());
         let count_band = |rows| method.count(&cells, image, mask, rows);
         let counters = method.counters(&cells);
-        let bands = threads_for(&[size.area(), axes.len(), PIXEL_WORK]);
+        let bands = threads_for(&[size.area(), axes.len(), VALUE_WORK]);
         let bands = bands.min(size.area() / (4 * counters)).max(1);
         let mut parts = vec![Vec::new(); bands];
         share_out(&mut parts, bands, &|band, part| {
@@ -52,10 +52,13 @@ impl HistogramOps for CpuStream {
         let is_float = histogram.depth() == Depth::F32;
         let level = |&entry: &i32| {
             let entry = if is_float { f32::from_bits(entry as u32) } else { entry as f32 };
-            (entry * scale).round_ties_even() as u8
+            // Unlike a cast, this makes vector code. Adding 2²³ rounds, and leaves the low bits.
+            let level = if entry * scale > 0.0 { entry * scale } else { 0.0 };
+            (level.min(255.0) + (1 << 23) as f32).to_bits() as u8
         };
-        let entries = (0..entries.height()).flat_map(|y| entries.row(y));
-        let levels: Vec<_> = entries.map(level).chain([0]).collect();
+        let mut levels = Vec::with_capacity(cells.count + 1);
+        (0..entries.height()).for_each(|y| levels.extend(entries.row(y).iter().map(level)));
+        levels.push(0);
         if let Some(table) = cells.of_values().and_then(|it| <&[u32; 256]>::try_from(it).ok()) {
             let image = Rows::<u8>::of(axes[0].image);
             let levels = table.map(|cell| levels[cells.count.min(cell as usize)]);

@@ -46,7 +46,8 @@ fn regrouping(stream: &CpuStream, merged: &RawMat, merges: bool) -> Option<Arc<R
 
 pub(super) fn merge<'a>(stream: &CpuStream, planes: &[&'a RawMat], dst: &mut RawMat) {
     let joined = rows_to_join(planes.iter().copied().chain([&*dst]));
-    let planes: Vec<_> = planes.iter().map(|plane| Rows::<u8>::of(plane).joined(joined)).collect();
+    let planes: Vec<_> =
+        planes.iter().map(|plane| Rows::<u8>::of(plane).joined(joined).primed()).collect();
     let (bytes, (merge, _)) = (dst.depth().bytes(), loops_for(dst.pixel_type()));
     let regrouping = regrouping(stream, dst, true);
     RowsMut::of(dst).joined(joined).par_runs(1, &|y, pixels, run| {
@@ -96,7 +97,8 @@ pub(super) fn split(stream: &CpuStream, src: &RawMat, planes: &mut [&mut RawMat]
         return;
     }
     let joined = rows_to_join(planes.iter().map(|plane| &**plane).chain([src]));
-    let (rows, (_, split)) = (Rows::<u8>::of(src).joined(joined), loops_for(src.pixel_type()));
+    let (rows, (_, split)) =
+        (Rows::<u8>::of(src).joined(joined).primed(), loops_for(src.pixel_type()));
     let regrouping = regrouping(stream, src, false);
     let threads = threads_for(&[src.layout().row_bytes(), src.height()]);
     let planes = planes.iter_mut().map(|plane| RowsMut::of(plane).joined(joined));

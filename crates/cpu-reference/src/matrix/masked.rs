@@ -1,25 +1,25 @@
-use fearless_simd::Level;
 use fearless_simd::prelude::*;
 use gpumat_core::RawMat;
 
 use crate::cache::prefetch;
+use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut, rows_to_join};
 use crate::simd::{MAX_LANES, dispatch_shuffles, runs};
 
-pub(super) fn copy(simd: Level, src: &RawMat, mask: &RawMat, dst: &mut RawMat) {
+pub(super) fn copy(stream: &CpuStream, src: &RawMat, mask: &RawMat, dst: &mut RawMat) {
     let joined = rows_to_join([src, mask, dst]);
     let (pixel_bytes, src) = (src.pixel_type().bytes(), Rows::of(src).joined(joined));
-    write_selected(simd, &|y| src.row(y), (pixel_bytes, src.pitch()), joined, mask, dst);
+    write_selected(stream, &|y| src.row(y), (pixel_bytes, src.pitch()), joined, mask, dst);
 }
 
-pub(super) fn fill(simd: Level, pixel: &[u8], mask: &RawMat, dst: &mut RawMat) {
+pub(super) fn fill(stream: &CpuStream, pixel: &[u8], mask: &RawMat, dst: &mut RawMat) {
     let pattern = pixel.repeat(MAX_LANES.min(dst.width()));
-    write_selected(simd, &|_| &pattern, (0, 0), 1, mask, dst);
+    write_selected(stream, &|_| &pattern, (0, 0), 1, mask, dst);
 }
 
 /// The pixels from `x` on come from `src_row(y)[x * src_step..]`.
 fn write_selected<'a>(
-    simd: Level,
+    stream: &CpuStream,
     src_row: &(dyn Fn(usize) -> &'a [u8] + Sync),
     (src_step, src_pitch): (usize, isize),
     joined: usize,
@@ -27,23 +27,26 @@ fn write_selected<'a>(
     dst: &mut RawMat,
 ) {
     let (pixel_bytes, mask) = (dst.pixel_type().bytes(), Rows::of(mask).joined(joined));
-    let mut owners = vec![0; MAX_LANES.min(mask.width()) * pixel_bytes];
-    owners.chunks_mut(pixel_bytes).zip(0..).for_each(|(bytes, pixel)| bytes.fill(pixel));
+    let owners = stream.tables.get(pixel_bytes, || {
+        Owners((0..MAX_LANES * pixel_bytes).map(|byte| (byte / pixel_bytes) as u8).collect())
+    });
     let blend = Blend {
-        owners: &owners,
+        owners: &owners.0,
         pixel_bytes,
         src_step,
         pitches: [src_pitch, (dst.pitch() * joined) as isize],
     };
     RowsMut::of(dst).joined(joined).par_rows(1, |y, row| {
         let (src, mask) = (src_row(y), mask.row(y));
-        dispatch_shuffles!(simd, simd => blend.row(simd, src, mask, row));
+        dispatch_shuffles!(stream.simd, simd => blend.row(simd, src, mask, row));
     });
 }
 
+/// The pixel that each byte of a block belongs to. A block has a vector of the mask.
+struct Owners(Vec<u8>);
+
 #[derive(Clone, Copy)]
 struct Blend<'a> {
-    /// The pixel that each byte of a block belongs to. A block has a vector of the mask.
     owners: &'a [u8],
     pixel_bytes: usize,
     src_step: usize,

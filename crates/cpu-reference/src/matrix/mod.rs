@@ -21,7 +21,7 @@ use crate::simd::runs;
 impl MatrixOps for CpuStream {
     fn fill(&self, pixel: &[u8], mask: Option<&RawMat>, dst: &mut RawMat) -> Result<()> {
         match mask {
-            Some(mask) => masked::fill(self.simd, pixel, mask, dst),
+            Some(mask) => masked::fill(self, pixel, mask, dst),
             None => fill::fill(pixel, dst),
         }
         Ok(())
@@ -34,7 +34,7 @@ impl MatrixOps for CpuStream {
     }
 
     fn copy_masked(&self, src: &RawMat, mask: &RawMat, dst: &mut RawMat) -> Result<()> {
-        masked::copy(self.simd, src, mask, dst);
+        masked::copy(self, src, mask, dst);
         Ok(())
     }
 

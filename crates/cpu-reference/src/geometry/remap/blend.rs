@@ -14,6 +14,14 @@ use crate::simd::dispatch;
 /// What a store may write past a chunk's pixels.
 pub(super) const OVERRUN: usize = 64;
 
+/// What a store does write past them.
+fn overrun(pixel_type: PixelType) -> usize {
+    match (pixel_type.depth().bytes(), pixel_type.channels()) {
+        (_, 1 | 4) | (1, 2) => 0,
+        _ => OVERRUN,
+    }
+}
+
 /// The bytes that sampling reads in each row of taps.
 pub(super) fn bytes_read(pixel_type: PixelType, taps: usize) -> usize {
     match (taps, pixel_type.depth().bytes(), pixel_type.channels()) {
@@ -48,7 +56,7 @@ impl Blend {
     pub(super) fn run(&mut self, simd: Level, spots: &Spots<'_>, out: &mut [u8]) {
         let Self { ref mut scratch, ref mut spare, pixel_type, taps } = *self;
         let chunk_bytes = spots.count() * pixel_type.bytes();
-        let has_room = out.len() >= chunk_bytes + OVERRUN;
+        let has_room = out.len() >= chunk_bytes + overrun(pixel_type);
         let (target, depth) = (if has_room { &mut *out } else { &mut *spare }, pixel_type.depth());
         macro_rules! run {
             ($blend:ident, $($constant:literal),*) => {
@@ -81,7 +89,7 @@ impl Blend {
 /// A pixel of `N` bytes is moved as `PADDED` bytes, which takes one instruction.
 fn copy_nearest<const N: usize, const PADDED: usize>(spots: &Spots<'_>, out: &mut [u8]) {
     let (read, out) =
-        (spots.reader::<[u8; PADDED], 1, 1>(), &mut out[..N * spots.count() + OVERRUN]);
+        (spots.reader::<[u8; PADDED], 1, 1>(), &mut out[..N * spots.count() + PADDED - N]);
     for point in 0..spots.count() {
         out[N * point..][..PADDED].copy_from_slice(&read(point, 0, 0));
     }
@@ -107,8 +115,7 @@ fn across_pixels<S: Simd, const BYTES: usize, const CHANNELS: usize, const TAPS:
     out: &mut [u8],
 ) {
     let (lanes, pixel_bytes) = (S::i32s::LEN, BYTES * CHANNELS);
-    let (words, out) =
-        (window_words(TAPS * pixel_bytes), &mut out[..spots.count() * pixel_bytes + OVERRUN]);
+    let words = window_words(TAPS * pixel_bytes);
     match words {
         1 => gather::<1, TAPS>(spots, windows),
         2 => gather::<2, TAPS>(spots, windows),

@@ -6,8 +6,7 @@ use fearless_simd::Level;
 use gpumat_core::geometry::{MAX_COORDINATE, RemapParams, cubic_weights, linear_weights};
 use gpumat_core::{Border, Depth, PixelType, RawMat};
 
-use super::blend::Blend;
-use super::{CHUNK, patches, with_pixel_bytes};
+use super::{CHUNK, with_pixel_bytes};
 use crate::geometry::nearest_integer;
 use crate::rows::Rows;
 use crate::simd::{dispatch, set_bits};
@@ -15,10 +14,10 @@ use crate::simd::{dispatch, set_bits};
 pub(super) struct Edge<'a> {
     pub(super) rows: Rows<'a, u8>,
     pub(super) pixel_type: PixelType,
-    pixel_bytes: usize,
+    pub(super) pixel_bytes: usize,
     pub(super) taps: usize,
     border: Border,
-    pub(super) border_pixel: [u8; 16],
+    border_pixel: [u8; 16],
 }
 
 impl<'a> Edge<'a> {
@@ -33,36 +32,39 @@ impl<'a> Edge<'a> {
         }
     }
 
-    /// Writes the pixels of a chunk whose bits are set in `points`.
+    /// Writes the pixels of a chunk whose bits are set in `points`. Returns those that it leaves to
+    /// [`Patches`](super::Patches).
     pub(super) fn sample(
         &self,
         simd: Level,
         xs: &[f32; CHUNK],
         ys: &[f32; CHUNK],
         points: u128,
-        scratch: (&mut Blend, &mut Vec<u8>),
         out: &mut [u8],
-    ) {
+    ) -> u128 {
         let reached = dispatch!(simd, _simd => self.reached(xs, ys));
         with_pixel_bytes!(N = self.pixel_bytes => {
             let (pixels, constant) = (out.as_chunks_mut::<N>().0, array::from_fn(|byte| self.border_pixel[byte]));
             match (points & !reached, pixels.get_mut(..CHUNK)) {
                 (u128::MAX, Some(all)) => all.fill(constant),
-                (some, _) => each_bit(some, |point| pixels[point] = constant),
+                (some, _) => {
+                    set_bits(some as u64).for_each(|point| pixels[point] = constant);
+                    set_bits((some >> 64) as u64).for_each(|point| pixels[64 + point] = constant);
+                }
             }
         });
         let blend = match (self.taps, self.pixel_type.depth()) {
-            _ if points & reached == 0 => return,
             (1, _) => Self::copy_nearest,
             (2, Depth::F32) => Self::blend_floats::<2>,
             (_, Depth::F32) => Self::blend_floats::<4>,
-            _ => return patches::blend(simd, self, [xs, ys], points & reached, scratch, out),
+            _ => return points & reached,
         };
-        each_bit(points & reached, |point| {
+        set_bits_of(points & reached).for_each(|point| {
             let at =
                 [xs[point], ys[point]].map(|at| at.clamp(-MAX_COORDINATE, MAX_COORDINATE).into());
             blend(self, at, &mut out[point * self.pixel_bytes..][..self.pixel_bytes]);
         });
+        0
     }
 
     /// A bit for each point that is a number, and not so far out that it reads only a constant.
@@ -103,13 +105,13 @@ impl<'a> Edge<'a> {
     fn taps<const TAPS: usize>(&self, [x, y]: [i32; 2]) -> [[&[u8]; TAPS]; TAPS] {
         let locate = |base, side| -> [_; TAPS] { self.locate_taps(base, side) };
         let columns = locate(x, self.rows.width());
-        locate(y, self.rows.height()).map(|row| {
-            let row = row.map(|row| self.rows.row(row));
-            columns.map(|column| {
-                row.zip(column)
-                    .map_or(&self.border_pixel[..], |(row, x)| &row[x * self.pixel_bytes..])
-            })
-        })
+        locate(y, self.rows.height()).map(|y| columns.map(|x| self.pixel(x, y)))
+    }
+
+    /// The bytes from a tap's pixel on.
+    #[inline(always)]
+    pub(super) fn pixel(&self, x: Option<usize>, y: Option<usize>) -> &[u8] {
+        x.zip(y).map_or(&self.border_pixel, |(x, y)| &self.rows.row(y)[x * self.pixel_bytes..])
     }
 
     fn copy_nearest(&self, at: [f64; 2], out: &mut [u8]) {
@@ -144,7 +146,10 @@ fn value_in(pixel: &[u8], channel: usize) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn each_bit(mask: u128, mut visit: impl FnMut(usize)) {
-    set_bits(mask as u64).for_each(&mut visit);
-    set_bits((mask >> 64) as u64).for_each(|bit| visit(64 + bit));
+pub(super) fn set_bits_of(mut points: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let point = (points != 0).then(|| points.trailing_zeros() as usize % CHUNK);
+        points &= points.wrapping_sub(1);
+        point
+    })
 }

@@ -3,6 +3,7 @@
 
 mod blend;
 mod edge;
+mod grey;
 mod patches;
 mod points;
 mod spots;
@@ -11,20 +12,24 @@ mod weights;
 use blend::Blend;
 use edge::Edge;
 use fearless_simd::Level;
-use gpumat_core::RawMat;
 use gpumat_core::geometry::{COMPACT_BITS, COMPACT_NAN, Coordinates, RemapParams};
+use gpumat_core::{Pixel, RawMat};
+use patches::Patches;
 use points::{PointSource, Points};
 use spots::{Inside, Spots};
 
 use super::nearest_integer;
 use crate::cache::{CACHE_LINE, prefetch};
 use crate::rows::{Rows, RowsMut};
-use crate::simd::dispatch;
+use crate::simd::{MAX_LANES, dispatch, vector_bytes};
 
 /// The pixels of a chunk.
 const CHUNK: usize = 128;
 /// A chunk is cut short at a multiple of this many pixels, which the widest vector holds.
 const GROUP: usize = 16;
+
+/// The work for each tap along one axis of a pixel.
+const PIXEL_WORK: usize = 12;
 
 /// A word for each pixel of a chunk.
 type Plane = [i32; CHUNK];
@@ -64,9 +69,11 @@ pub(super) fn remap(
     } else {
         1
     };
-    let pitch = dst.pitch() as isize;
-    RowsMut::<u8>::of(dst).par_bands_of(tile_rows, 8, |first, mut band| {
-        let (mut points, mut patches) = (Points::new(), Vec::new());
+    let (pitch, bytes) = (dst.pitch() as isize, pixel_type.bytes());
+    let is_grey = pixel_type == u8::TYPE && taps == 2 && vector_bytes(simd) == MAX_LANES;
+    let cost = (PIXEL_WORK * taps).div_ceil(bytes);
+    RowsMut::<u8>::of(dst).par_bands_of(tile_rows, cost, |first, mut band| {
+        let (mut points, mut patches) = (Points::new(), Patches::new(simd, &edge));
         let (mut spots, mut blend) =
             (inside.as_ref().map(Spots::new), Blend::new(pixel_type, taps));
         let (width, height) = (band.width(), band.height());
@@ -74,24 +81,31 @@ pub(super) fn remap(
             for x in (0..width).step_by(CHUNK) {
                 let count = CHUNK.min(width - x);
                 for y in top..height.min(top + tile_rows) {
-                    let out = &mut band.row(y)[x * pixel_type.bytes()..];
-                    prefetch_chunk(out, pixel_type.bytes(), pitch);
+                    let out = &mut band.row(y)[x * bytes..];
+                    prefetch_chunk(out, bytes, pitch);
                     let [xs, ys] = map.find(simd, x, first + y, count, &mut points);
-                    let mut moved = u128::MAX >> (CHUNK - count);
-                    if let Some(spots) = &mut spots {
-                        let pulled = spots.locate(simd, xs, ys, count);
-                        if moved & !pulled != 0 {
+                    let mut left = u128::MAX >> (CHUNK - count);
+                    if is_grey && let Some(missed) = grey::sample(simd, edge.rows, [xs, ys], out) {
+                        left &= missed;
+                    } else if let Some(spots) = &mut spots {
+                        let moved = spots.locate(simd, xs, ys, count);
+                        if left & !moved != 0 {
                             spots.prefetch_below();
                             blend.run(simd, spots, out);
                         }
-                        moved &= pulled;
+                        left &= moved;
                     }
-                    if moved != 0 {
-                        edge.sample(simd, xs, ys, moved, (&mut blend, &mut patches), out);
+                    if left != 0 {
+                        let to_blend = edge.sample(simd, xs, ys, left, out);
+                        if !patches.has_room_for(to_blend) {
+                            patches.blend(&mut blend, &mut band);
+                        }
+                        patches.add([xs, ys], to_blend, [x, y]);
                     }
                 }
             }
         }
+        patches.blend(&mut blend, &mut band);
     });
 }
 

@@ -64,7 +64,7 @@ fn halve_as<T: Value>(simd: Level, src: &RawMat, dst: &mut RawMat) {
             *mean = T::mean(top, bottom);
         }
     }
-    let src = Rows::<[T; 2]>::of(src);
+    let src = Rows::<[T; 2]>::of(src).primed();
     let ahead = 2 * src.pitch() * steps_ahead(size_of::<[T; 2]>() * src.width()) as isize;
     RowsMut::of(dst).par_runs(4, &|y, pixels, means| {
         let [top, bottom] = [2 * y, 2 * y + 1].map(|y| &src.row(y)[pixels.clone()]);

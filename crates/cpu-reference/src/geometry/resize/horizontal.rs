@@ -112,12 +112,16 @@ impl Horizontal {
         assert!(rows.iter().all(|row| row.len() == self.row_bytes));
         assert!(padding.iter().all(|copy| copy.len() == padded.len()));
         let mut copies = [std::ptr::null(); BATCH];
+        let padding = padding.iter_mut().filter(|copy| !copy.is_empty());
         for (start, (row, copy)) in copies.iter_mut().zip(rows.iter().zip(padding)) {
             *start = self.shuffles.pad(row, copy).as_ptr().wrapping_sub(padded.start);
         }
         for (range, rows) in
             [(0..first_padded, rows.map(<[u8]>::as_ptr)), (first_padded..blocks.len(), copies)]
         {
+            if range.is_empty() {
+                continue;
+            }
             macro_rules! blend {
                 ($kind:expr, $steps:literal) => {
                     // SAFETY: the lengths were checked above, and each range reads what was made for it.

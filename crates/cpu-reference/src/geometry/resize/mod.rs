@@ -12,6 +12,7 @@ use gpumat_core::geometry::{ResizeFilter, ResizePlan, Taps};
 use gpumat_core::{RawMat, Result};
 use horizontal::{BATCH, Horizontal};
 use nearest::Nearest;
+use smallvec::SmallVec;
 
 use crate::cache::steps_ahead;
 use crate::memory::check_available;
@@ -58,20 +59,20 @@ impl Prepared {
         let cost = src.size().area().div_ceil(dst.size().area());
         let src_rows = Rows::<u8>::of(src);
         match self {
-            Self::Nearest(nearest) => RowsMut::of(dst).par_bands(
-                2 * src.width().div_ceil(plan.columns.outputs),
-                |first, band| {
-                    dispatch_shuffles!(simd, simd => nearest.copy_band(simd, src_rows, first, band));
-                },
-            ),
+            Self::Nearest(nearest) => {
+                let cost = 2 * src.width().div_ceil(plan.columns.outputs);
+                RowsMut::of(dst).par_bands(cost, |first, band| {
+                    dispatch_shuffles!(simd, it => nearest.copy_band(it, src_rows, first, band));
+                });
+            }
             Self::Blend(horizontal, rows) => {
-let ring_bytes = 4 * horizontal.row_words() * rows.ring_length;
-let threads = threads_for(&[dst.layout().row_bytes(), dst.height(), 2 * cost]);
-check_available(ring_bytes * threads.min(dst.height()))?;
-// Each band blends a ring's worth of rows that the band above has blended too.
-let grain = (4 * rows.ring_length * dst.height()).div_ceil(rows.needed.len());
-let grain = grain.min(dst.height().div_ceil(threads));
-RowsMut::of(dst).par_bands_of(grain, 2 * cost, |first, band| {
+                let ring_bytes = 4 * horizontal.row_words() * rows.ring_length;
+                let threads = threads_for(&[dst.layout().row_bytes(), dst.height(), 2 * cost]);
+                check_available(ring_bytes * threads.min(dst.height()))?;
+                // Each band blends a ring's worth of rows that the band above has blended too.
+                let grain = (4 * rows.ring_length * dst.height()).div_ceil(rows.needed.len());
+                let grain = grain.min(dst.height().div_ceil(threads));
+                RowsMut::of(dst).par_bands_of(grain, 2 * cost, |first, band| {
                     blend_band(simd, horizontal, rows, src_rows, plan, first, band);
                 });
             }
@@ -127,26 +128,31 @@ fn blend_band(
     let skipped = memory.as_ptr().align_offset(4 * LINE_WORDS).min(LINE_WORDS);
     let ring = &mut memory[skipped..];
     let start = outputs.iter().map(|taps| taps[0].0 as usize).min().unwrap_or(0);
-    let slot = |place: usize| (place - start) % rows.ring_length * row_words;
-    let (finish, mut next, mut slots) = (vertical::Finish::new(plan), start, Vec::new());
+    let (finish, mut slots) = (vertical::Finish::new(plan), SmallVec::<[_; 16]>::new());
     let rows_ahead = BATCH * steps_ahead(BATCH * src.row(0).len());
-    let mut padding = horizontal.padding();
+    let (mut padding, mut spare) = (horizontal.padding(), [0; _]);
+    // The next place to blend, and its slot in the ring.
+    let (mut next, mut free) = (start, 0);
     for (y, taps) in outputs.iter().enumerate() {
+        if y > 0 && *taps == outputs[y - 1] {
+            band.repeat_row(y);
+            continue;
+        }
         while next <= taps[taps.len() - 1].0 as usize {
             let row = |index: usize| rows.needed[(next + index).min(rows.needed.len() - 1)];
             let batch = std::array::from_fn(|index| src.row(row(index) as usize));
             let ahead = (row(rows_ahead) - row(0)) as isize * src.pitch();
-            horizontal.blend(
-                simd,
-                batch,
-                &mut padding,
-                ahead,
-                &mut ring[slot(next)..][..BATCH * row_words],
-            );
-            next += BATCH;
+            let blended = &mut ring[free * row_words..][..BATCH * row_words];
+            horizontal.blend(simd, batch, &mut padding, ahead, blended);
+            (next, free) =
+                (next + BATCH, if free + BATCH < rows.ring_length { free + BATCH } else { 0 });
         }
         slots.clear();
-        slots.extend(taps.iter().map(|&(place, weight)| (slot(place as usize), weight)));
-        finish.blend(simd, ring, &slots, band.row(y));
+        for &(place, weight) in taps {
+            let age = next - place as usize;
+            let slot = if age <= free { free - age } else { free + rows.ring_length - age };
+            slots.push((slot * row_words, weight));
+        }
+        finish.blend(simd, ring, &slots, &mut spare, band.row(y));
     }
 }

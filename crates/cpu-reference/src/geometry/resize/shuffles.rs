@@ -73,7 +73,18 @@ impl Shuffles {
         block_bytes: usize,
         row_bytes: usize,
     ) -> Self {
-        let blocks = lanes.blocks(offsets);
+        let mut blocks = lanes.blocks(offsets);
+        // Most loads that would pass the row's end can start earlier instead.
+        if let Some(last) = row_bytes.checked_sub(block_bytes) {
+            let mut end = offsets.len();
+            for block in blocks.iter_mut().rev().take_while(|block| block.source as usize > last) {
+                let own = &offsets[block.first_output as usize..end];
+                if own.iter().all(|offset| offset + lanes.reach() <= last + lanes.vector_bytes) {
+                    block.source = last as u32;
+                }
+                end = block.first_output as usize;
+            }
+        }
         let mut masks = Vec::with_capacity(blocks.len() * lanes.vector_bytes);
         for &block in &blocks {
             lanes.of(block, offsets.len()).for_each(|(part, output)| {
@@ -86,8 +97,8 @@ impl Shuffles {
         }
         let sources = || blocks.iter().map(|block| block.source as usize);
         let first_padded = sources().take_while(|source| source + block_bytes <= row_bytes).count();
-        let start = sources().skip(first_padded).min().unwrap_or(row_bytes);
-        let padded = start..row_bytes + block_bytes;
+        let start = sources().skip(first_padded).min();
+        let padded = start.map_or(row_bytes..row_bytes, |start| start..row_bytes + block_bytes);
         Self { blocks, masks, first_padded, padded }
     }
 

@@ -7,7 +7,7 @@ use gpumat_core::geometry::ResizePlan;
 
 use crate::cache::prefetch_ahead;
 use crate::geometry::{load_words, lowering_bit, nearest_integer};
-use crate::simd::{dispatch, put};
+use crate::simd::{MAX_LANES, dispatch, put, runs};
 
 /// The vectors of sums that are made together. For u8 they narrow to one.
 const VECTORS: usize = 4;
@@ -34,6 +34,8 @@ enum Rule {
 pub(super) struct Finish {
     rule: Rule,
     depth: Depth,
+    /// Of a value.
+    bytes: usize,
 }
 
 impl Finish {
@@ -46,10 +48,18 @@ impl Finish {
             divisor if divisor.is_power_of_two() => Rule::Shift(divisor.ilog2()),
             divisor => Rule::Divide(divisor as i32),
         };
-        Self { rule, depth: plan.depth() }
+        Self { rule, depth: plan.depth(), bytes: plan.depth().bytes() }
     }
 
-    pub(super) fn blend(self, simd: Level, ring: &[i32], taps: &[Tap], out: &mut [u8]) {
+    /// A row that is shorter than a chunk is made in `spare`.
+    pub(super) fn blend(
+        self,
+        simd: Level,
+        ring: &[i32],
+        taps: &[Tap],
+        spare: &mut [u8; 4 * CHUNK],
+        out: &mut [u8],
+    ) {
         if let Rule::Coarse = self.rule {
             let rows = [taps[0], taps.get(1).copied().unwrap_or((0, 0))];
             let rows =
@@ -59,28 +69,27 @@ impl Finish {
             blend_coarsely(rows.map(|(row, weight): (&[u16], _)| (&row[x..], weight)), out);
             });
         }
-        let (bytes, mut spare) = (self.depth.bytes(), [0; 4 * CHUNK]);
-        let (whole, rest) = out.split_at_mut(out.len() / (bytes * CHUNK) * (bytes * CHUNK));
-        let parts = [(&ring[whole.len() / bytes..], &mut spare[..bytes * CHUNK]), (ring, whole)];
-        for (ring, out) in parts.into_iter().skip(rest.is_empty().into()) {
-            dispatch!(simd, simd => match *taps {
-                [a, b] => self.blend_chunks(simd, ring, &[a, b], out),
-                [a, b, c, d] => self.blend_chunks(simd, ring, &[a, b, c, d], out),
-                _ => self.blend_chunks(simd, ring, taps, out),
-            });
+        let is_short = out.len() < self.bytes * CHUNK;
+        let target = if is_short { &mut spare[..self.bytes * CHUNK] } else { &mut *out };
+        dispatch!(simd, simd => match *taps {
+            [a, b] => self.blend_chunks(simd, ring, &[a, b], target),
+            [a, b, c, d] => self.blend_chunks(simd, ring, &[a, b, c, d], target),
+            _ => self.blend_chunks(simd, ring, taps, target),
+        });
+        if is_short {
+            out.copy_from_slice(&spare[..out.len()]);
         }
-        rest.copy_from_slice(&spare[..rest.len()]);
     }
 
     #[inline(always)]
     fn blend_chunks<S: Simd>(self, simd: S, ring: &[i32], taps: &[Tap], out: &mut [u8]) {
-        let values = VECTORS * S::i32s::LEN;
-        let groups = out.chunks_exact_mut(values * self.depth.bytes()).zip((0..).step_by(values));
-
+        let (values, bytes) = (VECTORS * S::i32s::LEN, self.bytes);
+        let groups = runs(0..out.len() >> bytes.ilog2(), values);
         match self.rule {
             Rule::Shift(bits) => {
                 let shift = S::i32s::splat(simd, bits as i32);
-                for (out, x) in groups {
+                for x in groups {
+                    let out = &mut out[x * bytes..];
                     let mut levels = integer_sums(simd, ring, x, taps, 1 << (bits - 1));
                     for level in &mut levels {
                         *level >>= shift;
@@ -92,25 +101,35 @@ impl Finish {
                 let least = if self.depth == Depth::U8 { 0 } else { -0x8000 };
                 // Low enough that each quotient is right or one short.
                 let reciprocal = (1.0 - 1.0 / (1 << 21) as f32) / divisor as f32;
-                for (out, x) in groups {
+                for x in groups {
+                    let out = &mut out[x * bytes..];
                     let mut levels =
                         integer_sums(simd, ring, x, taps, divisor / 2 - least * divisor);
                     for sum in &mut levels {
                         let quotient: S::i32s = (sum.to_float::<S::f32s>() * reciprocal).to_int();
-                        let is_right = (*sum - quotient * divisor - divisor) >> 31;
-                        *sum = quotient + is_right + (1 + least);
+                        let is_short = (*sum - quotient * divisor).simd_ge(divisor);
+                        *sum = is_short.select(quotient + 1, quotient);
                     }
-                    self.store::<S>(levels, out);
+                    if self.depth == Depth::U8 {
+                        put::<S>(low_bytes(simd, levels), out);
+                    } else {
+                        for level in &mut levels {
+                            *level += least;
+                        }
+                        self.store::<S>(levels, out);
+                    }
                 }
             }
             Rule::DivideWide(divisor) => {
-                for (out, x) in groups {
+                for x in groups {
+                    let out = &mut out[x * bytes..];
                     let quotients = wide_quotients::<S>(&ring[x..], taps, divisor);
                     self.store::<S>(integer_sums(simd, &quotients, 0, &[(0, 1)], 0), out);
                 }
             }
             Rule::Float | Rule::Coarse => {
-                for (out, x) in groups {
+                for x in groups {
+                    let out = &mut out[x * bytes..];
                     let mut sums = [S::f32s::splat(simd, -0.0); VECTORS];
                     for &(start, weight) in taps {
                         let row = &ring[start + x..][..values];
@@ -152,6 +171,18 @@ fn blend_coarsely([(above, upper), (below, lower)]: [(&[u16], u16); 2], out: &mu
 fn narrow_to_bytes<S: Simd>([a, b, c, d]: [S::i32s; VECTORS]) -> S::u8s {
     let low: S::u16s = a.saturating_narrow(b).max(0).bitcast();
     low.saturating_narrow(c.saturating_narrow(d).max(0).bitcast())
+}
+
+/// [`narrow_to_bytes`] for levels that need no clamping. The widest vectors shuffle sooner than they pack.
+#[inline(always)]
+fn low_bytes<S: Simd>(simd: S, levels: [S::i32s; VECTORS]) -> S::u8s {
+    if const { S::u8s::LEN != MAX_LANES } {
+        return narrow_to_bytes::<S>(levels);
+    }
+    let [a, b, c, d] = levels;
+    let picks = S::u8s::from_fn(simd, |byte| (byte % 32 * 4 + byte / 32) as u8);
+    let (low, high): (S::u8s, S::u8s) = ((a | c << 8).bitcast(), (b | d << 8).bitcast());
+    low.concat_swizzle_dyn(high, picks)
 }
 
 #[inline(always)]
