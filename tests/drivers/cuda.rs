@@ -55,7 +55,7 @@ fn transfers_reach_the_driver_whole() {
 #[test]
 fn a_library_that_lacks_a_function_is_passed_over() {
     Mock::new(&["cuda.rs", "--cfg=incomplete"], NAMES)
-        .case("incomplete", || assert_passed_over(Cuda, &["lacks cuLaunchKernel", "install"]));
+        .case("incomplete", || assert_passed_over(Cuda, &["lacks cuLaunchKernelEx", "install"]));
 }
 
 #[test]

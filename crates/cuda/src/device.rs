@@ -9,6 +9,7 @@ use gpumat_gpu::driver::{Driver, FftRequest, Foreign, Handle, Limits, Module, Qu
 use crate::context::{Context, failed};
 use crate::library::{driver, output};
 use crate::memory::CudaBuffer;
+use crate::overlap;
 use crate::queue::CudaQueue;
 
 /// An empty kernel in the PTX version of the real ones.
@@ -34,7 +35,8 @@ impl CudaDriver {
             let module =
                 output(|module| unsafe { driver::cuModuleLoadData(module, ptx.as_ptr().cast()) })?;
             let context = self.context.clone();
-            let mut kernel = CudaKernel { module, function: std::ptr::null_mut(), context };
+            let mut kernel =
+                CudaKernel { module, function: std::ptr::null_mut(), overlaps: false, context };
             // SAFETY: the module has just been loaded.
             unsafe { driver::cuModuleGetFunction(&mut kernel.function, module, name.as_ptr()) }?;
             Ok(kernel)
@@ -83,9 +85,13 @@ impl Driver for CudaDriver {
 
     fn load(&self, wanted: Module) -> Result<Handle> {
         let ptx = wanted.ptx(self.architecture).expect("`cargo xtask kernels` builds every module");
+        let overlaps = self.architecture >= overlap::ARCHITECTURE;
+        let ptx = if overlaps { overlap::rewrite(&ptx) } else { ptx };
         let [ptx, name] =
             [&ptx, wanted.spec().name].map(|text| CString::new(text).expect("it has no NUL"));
-        self.compile(&ptx, &name).map(Handle::new)
+        let mut kernel = self.compile(&ptx, &name)?;
+        kernel.overlaps = overlaps;
+        Ok(Handle::new(kernel))
     }
 
     fn plan_fft(&self, request: &FftRequest) -> Result<Option<Box<dyn VendorFft>>> {
@@ -100,6 +106,8 @@ impl Driver for CudaDriver {
 pub(crate) struct CudaKernel {
     module: sys::CUmodule,
     pub(crate) function: sys::CUfunction,
+    /// Whether it went through [`overlap::rewrite`].
+    pub(crate) overlaps: bool,
     context: Arc<Context>,
 }
 

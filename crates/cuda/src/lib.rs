@@ -9,6 +9,7 @@ mod event;
 mod interop;
 mod library;
 mod memory;
+mod overlap;
 mod platform;
 mod queue;
 

@@ -92,9 +92,9 @@ pub(crate) mod driver {
         cuEventRecord(event: CUevent, stream: CUstream);
         cuEventSynchronize(event: CUevent);
         cuInit(flags: u32);
-        cuLaunchKernel(
-            function: CUfunction, groups_x: u32, groups_y: u32, groups_z: u32, x: u32, y: u32, z: u32,
-            group_bytes: u32, stream: CUstream, arguments: *mut *mut c_void, extra: *mut *mut c_void
+        cuLaunchKernelEx(
+            config: *const CUlaunchConfig, function: CUfunction,
+            arguments: *mut *mut c_void, extra: *mut *mut c_void
         );
         cuMemAlloc_v2(address: *mut CUdeviceptr, bytes: usize);
         cuMemFreeHost(start: *mut c_void);

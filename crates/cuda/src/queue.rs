@@ -15,6 +15,7 @@ use crate::event::CudaEvent;
 use crate::interop::CudaStream;
 use crate::library::{Code, driver, output};
 use crate::memory::CudaBuffer;
+use crate::overlap;
 
 pub(crate) struct CudaQueue {
     pub(crate) raw: sys::CUstream,
@@ -98,14 +99,28 @@ impl Queue for CudaQueue {
             *argument = (&raw const buffer.get::<CudaBuffer>().address).cast_mut().cast();
         }
         arguments[launch.buffers.len()] = launch.block.as_ptr().cast_mut().cast();
-        let function = launch.loaded.get::<CudaKernel>().function;
-        let ([across, down], [x, y]) = (launch.groups, launch.module.spec().group);
-        let (arguments, extra) = (arguments.as_mut_ptr(), ptr::null_mut());
+        let (kernel, mut attribute) = (launch.loaded.get::<CudaKernel>(), overlap::attribute());
+        let ([groups_x, groups_y], [x, y]) = (launch.groups, launch.module.spec().group);
+        let config = sys::CUlaunchConfig {
+            gridDimX: groups_x,
+            gridDimY: groups_y,
+            gridDimZ: 1,
+            blockDimX: x,
+            blockDimY: y,
+            blockDimZ: 1,
+            sharedMemBytes: 0,
+            hStream: self.raw,
+            attrs: &mut attribute,
+            numAttrs: kernel.overlaps.into(),
+        };
         // SAFETY: the kernel's signature was generated from the interface that these arguments follow,
         // and the driver copies them before it returns.
         let launched = self.context.enter(|| unsafe {
-            driver::cuLaunchKernel(
-                function, across, down, 1, x, y, 1, 0, self.raw, arguments, extra,
+            driver::cuLaunchKernelEx(
+                &config,
+                kernel.function,
+                arguments.as_mut_ptr(),
+                ptr::null_mut(),
             )
         });
         launched.map_err(failed("launch a kernel"))

@@ -63,7 +63,7 @@ calls! {
     cuModuleLoadData(to: &mut Pointer) { *to = object(0) }
     cuModuleGetFunction(to: &mut Pointer, module: Pointer) { *to = module }
     #[cfg(not(incomplete))]
-    cuLaunchKernel(function: Pointer) { touch(function) }
+    cuLaunchKernelEx(_config: Pointer, function: Pointer) { touch(function) }
     cuStreamCreate(to: &mut Pointer) { *to = object(0) }
     cuStreamSynchronize(stream: Pointer) { touch(stream) }
     cuStreamWaitEvent(stream: Pointer, event: Pointer) { touch(stream); touch(event) }
