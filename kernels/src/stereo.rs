@@ -1,8 +1,20 @@
 //! Kernels that match stereo pairs and work on disparity maps.
 
-/// The labels per lane, and whether the additions of two paths need 16 bits.
-const PATH_VARIANTS: [[u32; 2]; 9] =
-    [[2, 0], [4, 0], [8, 0], [12, 0], [16, 0], [2, 1], [4, 1], [8, 1], [16, 1]];
+/// The labels per lane, from the fewest up, and whether the additions of two paths need 16 bits.
+pub const PATH_VARIANTS: [[u32; 2]; 12] = [
+    [1, 0],
+    [2, 0],
+    [3, 0],
+    [4, 0],
+    [6, 0],
+    [8, 0],
+    [12, 0],
+    [16, 0],
+    [2, 1],
+    [4, 1],
+    [8, 1],
+    [16, 1],
+];
 
 crate::spec::kernels! {
     family stereo;
@@ -47,7 +59,7 @@ crate::spec::kernels! {
         constants: [labels, wide, axes] in [
             [2, 0, 1], [4, 0, 1], [8, 0, 1], [16, 0, 1], [2, 1, 1], [4, 1, 1], [8, 1, 1], [16, 1, 1],
             [2, 0, 3], [4, 0, 3], [8, 0, 3], [16, 0, 3], [2, 1, 3], [4, 1, 3], [8, 1, 3], [16, 1, 3],
-            [12, 0, 1], [12, 0, 3],
+            [1, 0, 1], [3, 0, 1], [6, 0, 1], [12, 0, 1], [1, 0, 3], [3, 0, 3], [6, 0, 3], [12, 0, 3],
         ],
         newer_architectures: [80, 90],
         params: { shape: [u32; 6], matching: [i32; 6], uniqueness: u32 },

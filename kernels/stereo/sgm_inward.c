@@ -1,4 +1,4 @@
-// Takes the paths of all axes to the middle. The first groups have the rows, the longest lines.
+// Takes the paths of all axes to the middle. The longest lines start first.
 #define STRIDE ROW_STRIDE
 #include "stereo/sgm_path.h"
 
@@ -10,8 +10,10 @@ RESIDENT_KERNEL(sgm_inward, LABELS <= 4 ? 5 : LABELS == 8 ? 4 : 3) {
     LOCAL Route* route = routes + THREAD_Y;
     Problem problem = {slab, matching, SOURCE(left), ARRAY(const u32, left_codes), p.axes};
     const u32 row_groups = 2 * slab.half_rows / GROUP_HEIGHT;
-    Line line = {true, 0, GROUP_HEIGHT * GROUP_X + THREAD_Y};
-    if (GROUP_X >= row_groups) line = column_line(slab, GROUP_X - row_groups, THREAD_Y);
+    const u32 groups = row_groups + p.axes * slab.padded_width / GROUP_HEIGHT;
+    const u32 group = 2 * slab.half_rows > slab.padded_width ? groups - 1 - GROUP_X : GROUP_X;
+    Line line = {true, 0, GROUP_HEIGHT * group + THREAD_Y};
+    if (group >= row_groups) line = column_line(slab, group - row_groups, THREAD_Y);
     const GLOBAL u32* right_codes = ARRAY(const u32, right_codes);
     const GLOBAL u32* own_codes = lane_codes(right_codes, lanes);
     GLOBAL u32* own_volumes = lane_volumes(ARRAY(u32, volumes), lanes);

@@ -1,4 +1,4 @@
-// Takes the paths of all axes to the middle. The first groups have the rows, the longest lines.
+// Takes the paths of all axes to the middle. The longest lines start first.
 #include "stereo/sgm_path.wgsl"
 
 #define STRIDE ROW_STRIDE
@@ -6,8 +6,9 @@
 
 fn sgm_inward() {
     let row_groups = 2 * HALF_ROWS / GROUP_HEIGHT;
-    line = Line(true, 0, GROUP_HEIGHT * GROUP_X + THREAD_Y);
-    if GROUP_X >= row_groups { line = column_line(GROUP_X - row_groups); }
+    let group = select(GROUP_X, row_groups + AXES * PADDED_WIDTH / GROUP_HEIGHT - 1 - GROUP_X, 2 * HALF_ROWS > PADDED_WIDTH);
+    line = Line(true, 0, GROUP_HEIGHT * group + THREAD_Y);
+    if group >= row_groups { line = column_line(group - row_groups); }
     start_paths<column_ends>(!line.is_row && FIRST_ROW > 0);
     plan_steps(false, 0);
     load_codes(0);

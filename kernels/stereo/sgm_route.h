@@ -4,9 +4,11 @@
 #include "stereo/sgm.h"
 
 #define LABEL_SPAN (LANES * LABELS)
-#define CODE_COPIES (LABELS < 4 ? LABELS : 4)
+#define CODE_COPIES (LABELS % 2 ? 1 : LABELS % 4 ? 2 : 4)
 #define SUM_BYTES (WIDE ? 2 : 1)
-#define PIXEL_WORDS (LABEL_SPAN * SUM_BYTES / 4)
+// A lane's share of a pixel in a volume is half a word, or whole words.
+#define LANE_BYTES (LABELS * SUM_BYTES <= 2 ? 2 : (LABELS * SUM_BYTES + 3) / 4 * 4)
+#define PIXEL_WORDS (LANES * LANE_BYTES / 4)
 // The steps from one checkpoint to the next: as many as the registers hold on the way out. Each kernel
 // defines STRIDE, the steps that it takes at a time.
 #define ROW_STRIDE (LABELS <= 4 ? 4 : 16 / LABELS)

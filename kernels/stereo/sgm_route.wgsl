@@ -3,9 +3,10 @@
 #include "stereo/sgm.wgsl"
 
 #define LABEL_SPAN (LANES * LABELS)
-#define CODE_COPIES min(LABELS, 4)
+#define CODE_COPIES min(LABELS & -LABELS, 4)
 #define SUM_BYTES (1 + WIDE)
-#define PIXEL_BYTES (LABEL_SPAN * SUM_BYTES)
+#define LANE_BYTES select(2, (LABELS * SUM_BYTES + 3) / 4 * 4, LABELS * SUM_BYTES > 2)
+#define PIXEL_BYTES (LANES * LANE_BYTES)
 #define ROW_STRIDE min(16 / LABELS, 4)
 #define COLUMN_STRIDE min(32 / LABELS, 4)
 #define ROUTE_STEPS (2 * LANES)

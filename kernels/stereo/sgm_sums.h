@@ -2,7 +2,7 @@
 #include "prelude/words.h"
 #include "stereo/sgm_route.h"
 
-#define SUM_WORDS ((LABELS * SUM_BYTES + 3) / 4)
+#define SUM_WORDS ((LANE_BYTES + 3) / 4)
 
 typedef struct {
     u32 front[SUM_WORDS], back[SUM_WORDS];
@@ -18,11 +18,11 @@ DEVICE GLOBAL u32* lane_address(const GLOBAL u32* start, u32 bytes) {
 }
 
 DEVICE GLOBAL u32* lane_volumes(const GLOBAL u32* volumes, Lanes lanes) {
-    return lane_address(volumes, LABELS * SUM_BYTES * lanes.id);
+    return lane_address(volumes, LANE_BYTES * lanes.id);
 }
 
 DEVICE void load_sums(Sums* sums, const GLOBAL u32* front, const GLOBAL u32* back) {
-    if (LABELS * SUM_BYTES == 2) {
+    if (LANE_BYTES == 2) {
         sums->front[0] = load_streaming((const GLOBAL u16*)front);
         sums->back[0] = load_streaming((const GLOBAL u16*)back);
     } else {
@@ -31,15 +31,17 @@ DEVICE void load_sums(Sums* sums, const GLOBAL u32* front, const GLOBAL u32* bac
     }
 }
 
-DEVICE void store_sums(const u32* added, GLOBAL u32* front, GLOBAL u32* back) {
+DEVICE void store_sums(const u32* of_labels, GLOBAL u32* front, GLOBAL u32* back) {
     Sums sums;
+    u32 added[4 * SUM_WORDS] = {0};
+    UNROLL for (int i = 0; i < LABELS; i++) added[i] = of_labels[i];
     UNROLL for (int i = 0; i < SUM_WORDS; i++) {
         u32 low = WIDE ? added[2 * i] : added[4 * i] + 256 * added[4 * i + 1];
-        u32 high = WIDE ? added[2 * i + 1] : LABELS == 2 ? 0 : added[4 * i + 2] + 256 * added[4 * i + 3];
+        u32 high = WIDE ? added[2 * i + 1] : added[4 * i + 2] + 256 * added[4 * i + 3];
         sums.front[i] = low_halves(low, high);
         sums.back[i] = high_halves(low, high);
     }
-    if (LABELS * SUM_BYTES == 2) {
+    if (LANE_BYTES == 2) {
         store_streaming((GLOBAL u16*)front, (u16)sums.front[0]);
         store_streaming((GLOBAL u16*)back, (u16)sums.back[0]);
     } else {

@@ -3,7 +3,6 @@
 #include "stereo/sgm_pair.wgsl"
 #include "stereo/sgm_route.wgsl"
 
-#define LANE_BYTES (LABELS * SUM_BYTES)
 #define SUM_WORDS ((LANE_BYTES + 3) / 4)
 
 // A pair for each of the lane's labels, and the same in one word each, which is enough to add them.
@@ -37,7 +36,9 @@ fn load_sums(front: u32, back: u32) -> Sums {
     return Sums(load_words<volumes, SUM_WORDS>(own_volumes() + front), load_words<volumes, SUM_WORDS>(own_volumes() + back));
 }
 
-fn store_sums(added: Words, front: u32, back: u32) {
+fn store_sums(of_labels: Words, front: u32, back: u32) {
+    var added = array<u32, LANE_BYTES / SUM_BYTES>();
+    UNROLL for (var i = 0; i < LABELS; i++) { added[i] = of_labels[i]; }
 #if LANE_BYTES == 2
     // Of two lanes, the even one stores the front pixel's word, and the odd one the back pixel's.
     let own = added[0] + 256 * added[1]; let other = lanes_get(own, LANE ^ 1); let is_odd = LANE % 2 == 1;
@@ -60,15 +61,11 @@ fn store_sums(added: Words, front: u32, back: u32) {
 
 fn unpack_sums(sums: Sums) -> Words {
     var added: Words;
-    UNROLL for (var i = 0; i < LANE_BYTES / 2; i++) {
-        let front = sums.front[i / 2]; let back = sums.back[i / 2];
-        let halves = select(low_halves(front, back), high_halves(front, back), select(i, i32(LANE), LANE_BYTES == 2) % 2 == 1);
-#if WIDE
-        added[i] = halves;
-#else
-        added[2 * i] = halves & 0xff00ff;
-        added[2 * i + 1] = (halves >> 8) & 0xff00ff;
-#endif
+    UNROLL for (var i = 0; i < LABELS; i++) {
+        let half = i * SUM_BYTES / 2;
+        let front = sums.front[half / 2]; let back = sums.back[half / 2];
+        let halves = select(low_halves(front, back), high_halves(front, back), select(half, i32(LANE), LANE_BYTES == 2) % 2 == 1);
+        added[i] = select((halves >> u32(8 * (i % 2))) & 0xff00ff, halves, WIDE == 1);
     }
     return added;
 }

@@ -7,13 +7,15 @@
 // A batch, or half of one if no more fits in group memory.
 #define TALLY_STEPS (BATCH / ((LABELS + 7) / 8))
 // Group memory is accessed in vectors of this many sums. The padding spreads the steps over its banks.
-#define CHUNK min(LABELS, 4)
+#define CHUNK CODE_COPIES
 #define CHUNKS_PITCH (LABEL_SPAN / CHUNK + 1)
 
 #if CHUNK == 4
 alias Chunk = vec4u;
-#else
+#elif CHUNK == 2
 alias Chunk = vec2u;
+#else
+alias Chunk = array<u32, 1>;
 #endif
 
 // For each step: each lane's least key of the front and back pixel, and the two right pixels' keys that

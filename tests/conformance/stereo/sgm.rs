@@ -66,7 +66,8 @@ fn every_small_width_and_offset_equals_the_oracle() {
 
 #[test]
 fn disparity_counts_equal_the_oracle() {
-    let around = [16, 32, 64, 128, 192, 256].into_iter().flat_map(|count| count - 1..=count + 1);
+    let around =
+        [16, 32, 64, 96, 128, 192, 256].into_iter().flat_map(|count| count - 1..=count + 1);
     for disparities in around.chain([1, 2, 3, 4, 80, 384, 511, 512]) {
         for paths in BOTH_PATHS {
             check((disparities + 37, 7), params(disparities, paths));
@@ -79,7 +80,7 @@ fn disparity_counts_equal_the_oracle() {
 fn unrelated_images_equal_the_oracle() {
     let cases = [33, 65, 129, 257].into_iter().flat_map(|it| [(it, 60), (it, 300)]);
     std::thread::scope(|scope| {
-        for (disparities, p2) in cases.chain([(385, 60)]) {
+        for (disparities, p2) in cases.chain([17, 97, 193, 385].map(|it| (it, 60))) {
             scope.spawn(move || {
                 let dim =
                     |seed| map_pixels(&noise::<u8>((disparities + 90, 16), seed), |it| [it / 4]);

@@ -3,7 +3,7 @@
 use gpumat_core::backend::Buffer;
 use gpumat_core::stereo::{SgmParams, SgmPaths};
 use gpumat_core::{Error, RawMat, Result, Size};
-use gpumat_kernels::stereo::{SgmCheck, SgmCodes, SgmColumns, SgmInward, SgmRows};
+use gpumat_kernels::stereo::{PATH_VARIANTS, SgmCheck, SgmCodes, SgmColumns, SgmInward, SgmRows};
 
 use crate::driver::Limits;
 use crate::launch::bind;
@@ -33,10 +33,10 @@ impl Plan {
     pub(super) fn new(params: &SgmParams, size: Size, limits: &Limits) -> Self {
         let padded = [size.width, size.height].map(|side| side.max(1).next_multiple_of(2 * BATCH));
         let wide = 2 * params.p2 > 255;
-        let labels = match params.disparities.div_ceil(LANES) {
-            9..=12 if !wide => 12,
-            labels => labels.next_power_of_two().max(2),
-        };
+        let built = PATH_VARIANTS.iter().filter(|it| it[1] == u32::from(wide));
+        let labels = (built.map(|it| it[0] as usize))
+            .find(|labels| LANES * labels >= params.disparities)
+            .expect("the largest variant holds every range");
         let mut plan = Self {
             padded: Size::new(padded[0], padded[1]),
             labels,
@@ -64,7 +64,13 @@ impl Plan {
 
     /// The shifted copies of the right image's codes.
     fn copies(&self) -> usize {
-        self.labels.min(4)
+        1 << self.labels.trailing_zeros().min(2)
+    }
+
+    /// A lane's share of a pixel in a volume, as in `sgm_route.h`.
+    fn lane_bytes(&self) -> usize {
+        let bytes = self.labels * if self.wide { 2 } else { 1 };
+        if bytes <= 2 { 2 } else { bytes.next_multiple_of(4) }
     }
 
     fn right_width(&self) -> usize {
@@ -74,7 +80,7 @@ impl Plan {
     /// What one row takes in each buffer of a [`Slab`], in the order of its fields.
     fn row_bytes(&self) -> [usize; 6] {
         let (width, span) = (self.padded.width, self.label_span());
-        let volume = width * span * if self.wide { 2 } else { 1 };
+        let volume = width * LANES * self.lane_bytes();
         let volumes = self.axes * volume + volume / self.row_stride();
         [
             4 * width,
