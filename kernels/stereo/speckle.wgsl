@@ -14,11 +14,10 @@ fn find_root<PARENT>(start: u32) -> u32 {
     return pixel;
 }
 
-fn unite<PARENT, LOWER_PARENT>(first: u32, second: u32) {
+fn unite<LOWER_PARENT>(first: u32, second: u32) {
     var pair = vec2(first, second);
-    loop {
-        let a = find_root<PARENT>(pair.x); let b = find_root<PARENT>(pair.y);
-        if a == b { return; }
-        pair = vec2(LOWER_PARENT(max(a, b), min(a, b)), min(a, b));
+    while pair.x != pair.y {
+        let lower = min(pair.x, pair.y); let upper = max(pair.x, pair.y); let displaced = LOWER_PARENT(upper, lower);
+        pair = vec2(select(displaced, lower, displaced == upper), lower);
     }
 }

@@ -2,9 +2,9 @@
 
 DEFINE_UNION_FIND(GLOBAL)
 
-// Only roots get new parents here, so any other pixel still points to the root of its tile's region.
-DEVICE u32 size_in_tile(const GLOBAL u32* parents, const GLOBAL u32* sizes, u32 pixel) {
-    return sizes[pixel] > 0 ? sizes[pixel] : sizes[parents[pixel]];
+// Only such roots get new parents here, so any other pixel still points to its own.
+DEVICE u32 root_in_tile(const GLOBAL u32* parents, const GLOBAL u32* sizes, u32 pixel) {
+    return sizes[pixel] > 0 ? pixel : parents[pixel];
 }
 
 KERNEL(speckle_join) {
@@ -17,7 +17,8 @@ KERNEL(speckle_join) {
 
     GLOBAL u32* parents = ARRAY(u32, parents);
     const GLOBAL u32* sizes = ARRAY(const u32, sizes);
-    u32 a = y * p.width + x, b = a - down * p.width - across;
+    u32 pixel = y * p.width + x;
+    u32 a = root_in_tile(parents, sizes, pixel), b = root_in_tile(parents, sizes, pixel - down * p.width - across);
     // Two regions that both stay need not be united, which keeps the trees shallow.
-    if (min(size_in_tile(parents, sizes, a), size_in_tile(parents, sizes, b)) <= p.max_size) unite(parents, a, b);
+    if (min(sizes[a], sizes[b]) <= p.max_size) unite(parents, a, b);
 }

@@ -3,12 +3,8 @@
 fn parent_of(pixel: u32) -> u32 { return atomic_load<parents>(START(parents) + 4 * pixel); }
 fn lower_parent(pixel: u32, parent: u32) -> u32 { return atomic_min<parents>(START(parents) + 4 * pixel, parent); }
 
-// Only roots get new parents here, so any other pixel still points to the root of its tile's region.
-fn size_in_tile(pixel: u32) -> u32 {
-    let size = word_at<sizes>(pixel);
-    if size > 0 { return size; }
-    return word_at<sizes>(parent_of(pixel));
-}
+// Only such roots get new parents here, so any other pixel still points to its own.
+fn root_in_tile(pixel: u32) -> u32 { return select(parent_of(pixel), pixel, word_at<sizes>(pixel) > 0); }
 
 fn speckle_join() {
     let across = THREAD_Y; let down = 1 - across;
@@ -17,7 +13,7 @@ fn speckle_join() {
     let neighbour = load_i16<map>(ROW(map, y - down) + 2 * (x - across));
     if !are_joined(load_i16<map>(ROW(map, y) + 2 * x), neighbour) { return; }
 
-    let a = y * p.width + x; let b = a - down * p.width - across;
+    let a = root_in_tile(y * p.width + x); let b = root_in_tile((y - down) * p.width + x - across);
     // Two regions that both stay need not be united, which keeps the trees shallow.
-    if min(size_in_tile(a), size_in_tile(b)) <= p.max_size { unite<parent_of, lower_parent>(a, b); }
+    if min(word_at<sizes>(a), word_at<sizes>(b)) <= p.max_size { unite<lower_parent>(a, b); }
 }

@@ -6,6 +6,8 @@
 
 DEFINE_UNION_FIND(LOCAL)
 
+DEVICE u32 start_of_run(u32 at, u32 joined_left) { return at - clz(~joined_left << (31 - at % TILE)); }
+
 KERNEL(speckle_label) {
     SHARED u32 tree[TILE * TILE], counts[TILE * TILE], joined_left[TILE];
     SHARED i32 values[TILE * TILE];
@@ -25,7 +27,7 @@ KERNEL(speckle_label) {
         u32 row = ROWS * THREAD_Y + i, at = TILE * row + column;
         u32 left = lanes_ballot(lanes, column > 0 && are_joined(values[at], values[at - 1], p.invalid, p.max_step));
         joined_up[i] = lanes_ballot(lanes, row > 0 && are_joined(values[at], values[at - TILE], p.invalid, p.max_step));
-        run[i] = at - clz(~left << (31 - column));
+        run[i] = start_of_run(at, left);
         tree[at] = run[i];
         if (column == 0) joined_left[row] = left;
     }
@@ -36,7 +38,7 @@ KERNEL(speckle_label) {
         lanes_rejoin();
         if (row == 0) continue;
         u32 left_neighbour_does_it = joined_up[i] << 1 & joined_left[row] & joined_left[row - 1];
-        if ((joined_up[i] & ~left_neighbour_does_it) >> column & 1) unite(tree, at, at - TILE);
+        if ((joined_up[i] & ~left_neighbour_does_it) >> column & 1) unite(tree, run[i], start_of_run(at - TILE, joined_left[row - 1]));
     }
     group_barrier();
 

@@ -13,6 +13,7 @@ fn parent_of(pixel: u32) -> u32 { return atomicLoad(&tree[pixel]); }
 fn lower_parent(pixel: u32, parent: u32) -> u32 { return atomicMin(&tree[pixel], parent); }
 fn joined_left(row: u32) -> u32 { return atomicLoad(&joins[row][0]); }
 fn joined_up(row: u32) -> u32 { return atomicLoad(&joins[row][1]); }
+fn start_of_run(at: u32) -> u32 { return at - clz(~joined_left(at / TILE) << (31 - at % TILE)); }
 
 // Each thread finds the joins of ROWS pixels that lie side by side.
 fn find_joins() {
@@ -44,7 +45,7 @@ fn speckle_label() {
     var run: array<u32, ROWS>;
     UNROLL for (var i = 0u; i < ROWS; i++) {
         let row = ROWS * THREAD_Y + i; let at = TILE * row + column;
-        run[i] = at - clz(~joined_left(row) << (31 - column));
+        run[i] = start_of_run(at);
         atomicStore(&tree[at], run[i]);
     }
     group_barrier();
@@ -53,7 +54,7 @@ fn speckle_label() {
         let at = TILE * row + column;
         let left_neighbour_does_it = (joined_up(row) << 1) & joined_left(row) & joined_left(row - 1);
         if (((joined_up(row) & ~left_neighbour_does_it) >> column) & 1) != 0 {
-            unite<parent_of, lower_parent>(at, at - TILE);
+            unite<lower_parent>(start_of_run(at), start_of_run(at - TILE));
         }
     }
     group_barrier();

@@ -132,6 +132,17 @@ fn filling_equals_the_oracle() {
     }
 }
 
+/// From 2,049 pixels on, a GPU's thread has several pieces of a row.
+#[test]
+fn wide_rows_are_filled_at_any_offset() {
+    for (width, offset) in [(2041, 7), (2048, 1), (2049, 0), (4097, 3), (9001, 2)] {
+        for holes in [30, 90, 99] {
+            let map = noisy_map((width, 3), i16::MAX, holes, width as u64);
+            assert_same(&filled(&map, offset), &oracle::stereo::fill_holes(&map), width);
+        }
+    }
+}
+
 /// Lavapipe would end the kernel's loops early on a longer row, so it refuses one.
 #[test]
 fn a_very_long_row_is_filled() {

@@ -91,7 +91,8 @@ impl StereoOps for GpuStream {
     }
 
     fn fill_holes(&self, map: &mut RawMat) -> Result<()> {
-        // Each of 256 threads passes over its piece twice, and those that run in step fill in turn.
+        // 256 threads pass three times over 8 pixels each, and those in step look ahead in turn.
+        // This leaves a wide margin.
         const PIXELS_PER_ROUND: usize = 12;
         let widest = self.device.limits.max_loop_rounds.map(|rounds| PIXELS_PER_ROUND * rounds);
         if let Some(widest) = widest.filter(|&widest| map.width() > widest) {
