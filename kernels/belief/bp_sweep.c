@@ -74,7 +74,7 @@ KERNEL(bp_sweep) {
         u32 beliefs[PART];
         load_costs(beliefs, BAND_ROW(SOURCE(costs), 0, y), place_of(x, width), part, parts, p.cost_bytes);
         if (count < PART) {
-            UNROLL for (int i = 1; i < PART; i++) beliefs[i] = i < count ? beliefs[i] : UNREACHED;
+            UNROLL for (int i = 1; i < PART; i++) beliefs[i] = (~0u << count) & (1u << i) ? UNREACHED : beliefs[i];
         }
         UNROLL for (int side = 0; side < SIDES; side++) {
             unpack_values(values[side], PART, words[side], MESSAGE_BYTES);

@@ -59,20 +59,30 @@ KERNEL(csbp_select) {
     const u32 y = p.first_row + GROUP_Y, first_x = GROUP_X * p.group_cells, cells = min(p.group_cells, width - first_x);
     const GLOBAL u8* parents = COARSEST ? 0 : BAND_ROW(SOURCE(parents), 0, y / 2);
 
-    NO_UNROLL for (u32 item = THREAD_X; item < cells * parent.quads; item += GROUP_WIDTH) {
+    // Large cells are few, so each is cut into slices of rows, which threads sum apart.
+    const u32 items = cells * parent.quads, slice_rows = side / p.slices;
+    LOCAL u32* totals = COARSEST ? order : keys;
+    NO_UNROLL for (u32 part = THREAD_X; part < items * p.slices; part += GROUP_WIDTH) {
+        u32 slice = part / items, item = part % items, top = min(y * side + slice * slice_rows, p.image_size[1]);
         u32 x = first_x + item / parent.quads, quad = item % parent.quads, labels[QUAD], sums[QUAD];
         UNROLL for (int i = 0; i < QUAD; i++) labels[i] = QUAD * quad + i;
         if (!COARSEST) load_quad(labels, parents, parent, LABELS, x / 2, quad);
-        Block block = {SOURCE(left), SOURCE(right), x * side, y * side,
-                       min(side, p.image_size[0] - x * side), min(side, p.image_size[1] - y * side)};
+        Block block = {SOURCE(left), SOURCE(right), x * side, top,
+                       min(side, p.image_size[0] - x * side), min(slice_rows, p.image_size[1] - top)};
 #define SUMS(kind) block_costs(sums, matching, kind, block, labels)
         FOR_KIND(matching, SUMS);
         u32 received[SIDES][QUAD];
-        if (!COARSEST) add_received(sums, received, parents, parent, x / 2, quad);
-        UNROLL for (int i = 1; i < QUAD; i++) sums[i] = QUAD * quad + i < p.candidates ? sums[i] : FILLER;
-        store_local_words(sums, QUAD, (COARSEST ? order : keys) + QUAD * item);
+        if (!COARSEST && slice == 0) add_received(sums, received, parents, parent, x / 2, quad);
+        UNROLL for (int i = 1; i < QUAD; i++) sums[i] = QUAD * quad + i < p.candidates ? sums[i] : slice == 0 ? FILLER : 0;
+        store_local_words(sums, QUAD, totals + QUAD * part);
     }
     group_barrier();
+    if (p.slices > 1) {
+        NO_UNROLL for (u32 at = THREAD_X; at < QUAD * items; at += GROUP_WIDTH) {
+            NO_UNROLL for (u32 slice = 1; slice < p.slices; slice++) totals[at] += totals[at + QUAD * items * slice];
+        }
+        group_barrier();
+    }
 #if COARSEST
     // Until the ranks are known, `order` holds the costs.
     NO_UNROLL for (u32 item = THREAD_X; item < cells * parent.quads; item += GROUP_WIDTH) {

@@ -1,6 +1,7 @@
 // See csbp_select.c.
 #include "belief/csbp.wgsl"
 #include "belief/matching.wgsl"
+#include "prelude/packed.wgsl"
 
 #define MAX_CANDIDATES 2048
 #define FILLER (4 * UNREACHED)
@@ -8,15 +9,28 @@
 var<workgroup> keys: array<vec4u, MAX_CANDIDATES / QUAD>;
 var<workgroup> order: array<u32, MAX_CANDIDATES>;
 
-fn cell_costs(cell: vec2u, labels: vec4u) -> vec4u {
-    let start = cell << vec2u(p.level);
-    let end = min(start + (1u << p.level), vec2u(p.image_size[0], p.image_size[1]));
+fn unaligned_word<B>(at: u32) -> u32 { return funnel(load_u32<B>(at), load_u32<B>(at + 3), 8 * (at % 4)); }
+
+// See cell_costs.h.
+fn block_costs(start: vec2u, end: vec2u, labels: vec4u) -> vec4u {
+    let size = end - start; let starts = i32(start.x) - MIN_DISPARITY - vec4i(labels);
     var sums = vec4u();
+    if IS_LINEAR && size.x % 4 == 0 && all(starts >= vec4(FIRST_COLUMN)) && all(starts + i32(size.x) <= vec4(IMAGE_WIDTH)) {
+        for (var y = start.y; y < end.y; y++) {
+            for (var x = 0u; x < size.x; x += 4) {
+                let pixels = unaligned_word<left>(ROW(left, y) + start.x + x);
+                UNROLL for (var i = 0; i < QUAD; i++) {
+                    let steps = bytes_difference(pixels, unaligned_word<right>(ROW(right, y) + u32(starts[i]) + x));
+                    sums[i] = bytes_dot(steps, 0x01010101, sums[i]) - bytes_distance(steps, LIMIT * 0x01010101);
+                }
+            }
+        }
+        return (sums + LIMIT * size.x * size.y) / 2 * FACTOR;
+    }
     for (var y = start.y; y < end.y; y++) {
-        for (var x = start.x; x < end.x; x++) {
-            let pixel = pixel_at<left>(x, y);
-            let columns = i32(x) - MIN_DISPARITY - vec4i(labels);
-            UNROLL for (var i = 0; i < QUAD; i++) { sums[i] += match_cost(pixel, columns[i], y); }
+        for (var x = 0u; x < size.x; x++) {
+            let pixel = pixel_at<left>(start.x + x, y);
+            UNROLL for (var i = 0; i < QUAD; i++) { sums[i] += match_cost(pixel, starts[i] + i32(x), y); }
         }
     }
     return sums;
@@ -74,19 +88,35 @@ fn csbp_select() {
     let count = min(p.group_cells, width - first_x);
     let parent_row = BAND_ROW(parents, 0, y / 2);
 
-    for (var item = THREAD_X; item < count * parent.quads; item += GROUP_WIDTH) {
+    let items = count * parent.quads; let side = 1u << p.level; let slice_rows = side / p.slices;
+    for (var part = THREAD_X; part < items * p.slices; part += GROUP_WIDTH) {
+        let slice = part / items; let item = part % items;
         let x = first_x + item / parent.quads; let quad = item % parent.quads;
+        let image_end = vec2(p.image_size[0], p.image_size[1]);
+        let start = min(vec2(x * side, y * side + slice * slice_rows), image_end);
+        let end = min(start + vec2(side, slice_rows), image_end);
         let entries = QUAD * quad + vec4u(0, 1, 2, 3);
 #if COARSEST == 1
-        let sums = select(vec4u(FILLER), cell_costs(vec2u(x, y), entries), entries < vec4u(p.candidates));
-        UNROLL for (var i = 0u; i < QUAD; i++) { order[QUAD * item + i] = sums[i]; }
+        let sums = block_costs(start, end, entries);
 #else
-        let labels = load_quad<parents>(parent_row, parent, LABELS, x / 2, quad);
-        let sums = cell_costs(vec2u(x, y), labels) + sum_received<parents>(parent_row, parent, x / 2, quad);
-        keys[item] = select(vec4u(FILLER), sums, entries < vec4u(p.candidates));
+        var sums = block_costs(start, end, load_quad<parents>(parent_row, parent, LABELS, x / 2, quad));
+        if slice == 0 { sums += sum_received<parents>(parent_row, parent, x / 2, quad); }
 #endif
+        keys[part] = select(vec4u(select(0, FILLER, slice == 0)), sums, entries < vec4u(p.candidates));
     }
     group_barrier();
+    if COARSEST == 1 || p.slices > 1 {
+        for (var item = THREAD_X; item < items; item += GROUP_WIDTH) {
+            var sums = vec4u();
+            for (var slice = 0u; slice < p.slices; slice++) { sums += keys[item + items * slice]; }
+#if COARSEST == 1
+            UNROLL for (var i = 0u; i < QUAD; i++) { order[QUAD * item + i] = sums[i]; }
+#else
+            keys[item] = sums;
+#endif
+        }
+        group_barrier();
+    }
 #if COARSEST == 1
     for (var item = THREAD_X; item < count * parent.quads; item += GROUP_WIDTH) {
         var own: vec4u;

@@ -61,7 +61,8 @@ crate::spec::kernels! {
         constants: [value_bytes, coarsest] in [[2, 0], [2, 1], [4, 0], [4, 1]],
         params: {
             first_row: u32, bands: [u32; 2], image_size: [u32; 2], level: u32, candidates: u32,
-            length: u32, group_cells: u32, local_minima_first: u32, matching: [i32; 8],
+            length: u32, group_cells: u32, slices: u32, local_minima_first: u32,
+            matching: [i32; 8],
         },
     }
 

@@ -62,6 +62,17 @@ fn long_ranges_and_lists_equal_the_oracle() {
     with_costs(steep, [255.0, 100.0, 4e6, 2_097_153.0]).check::<3>((1100, 5), 6);
 }
 
+/// A GPU sums a cell of 16×16 pixels or more in slices, of which the last cells have only some.
+#[test]
+fn large_cells_equal_the_oracle() {
+    for (disparities, levels, planes) in [(21, 7, 1), (70, 6, 2), (13, 5, 3)] {
+        let params =
+            CsbpParams { disparities, levels, planes, iterations: 2, ..Default::default() };
+        params.check::<1>((203, 139), 8);
+        params.check::<3>((131, 97), 9);
+    }
+}
+
 /// A GPU first narrows the range down to as many groups of four as the list is long.
 #[test]
 fn short_lists_from_long_ranges_equal_the_oracle() {

@@ -13,6 +13,8 @@ use crate::stream::GpuStream;
 const QUAD: usize = 4;
 /// An entry's label, cost and four messages.
 const FIELDS: usize = 6;
+/// A cell with more pixels than this is summed by several threads.
+const SLICE_PIXELS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan<'a> {
@@ -78,7 +80,11 @@ impl<'a> Plan<'a> {
     ) -> Result<()> {
         let (model, size) = (self.model, level_size(self.image, level));
         let candidates = parents.map_or(model.labels, |_| self.lists.length(model, level + 1));
-        let group_cells = (CsbpSelect::SPEC.group[0] as usize / candidates.div_ceil(QUAD)).max(1);
+        let (threads, quads) = (CsbpSelect::SPEC.group[0] as usize, candidates.div_ceil(QUAD));
+        let side = 1_usize << level;
+        let most_slices = (side * side / SLICE_PIXELS).min(side).min(threads / quads);
+        let slices = 1 << most_slices.max(1).ilog2();
+        let group_cells = (threads / (quads * slices)).max(1);
         let bands_of = |y| [parents.map_or(cells.band(y), |it| it.band(y / 2)), cells.band(y)];
         runs(0..size.height, bands_of).try_for_each(|run| {
             let kernel = CsbpSelect {
@@ -95,6 +101,7 @@ impl<'a> Plan<'a> {
                 candidates: candidates as u32,
                 length: self.lists.length(model, level) as u32,
                 group_cells: group_cells as u32,
+                slices: slices as u32,
                 local_minima_first: self.lists.local_minima_first.into(),
                 matching: matching(model, pair),
             };
