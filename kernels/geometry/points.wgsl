@@ -33,8 +33,11 @@ fn form_along<FORM, N>(x: u32, step: u32, y: u32) -> array<f32, N> {
 // 1/w for a whole number w, correctly rounded. The estimate's remainder fits a word.
 fn exact_reciprocal(w: f32) -> f32 {
     let bits = as_uint(w); let mantissa = (bits & 0x7fffff) | 0x800000;
-    let estimate = u32(140737488355328.0f / f32(mantissa)) - 16;
-    let quotient = estimate + (mantissa / 2 - estimate * mantissa) / mantissa;
+    let estimate = 140737488355328.0f / f32(mantissa);
+    // A second step in floats gives the quotient or one less.
+    let rest = i32(mantissa / 2 - u32(estimate) * mantissa);
+    let rough = u32(estimate) + u32(i32(floor(f32(rest) * estimate * as_float(80u << 23) - 0.5)));
+    let quotient = rough + u32(mantissa / 2 - rough * mantissa >= mantissa);
     return f32(quotient) * as_float((bits & 0x80000000) | ((230 - max((bits >> 23) & 0xff, 127u)) << 23));
 }
 

@@ -40,6 +40,11 @@ DEVICE u32 sample_inside(const Params p, Source src, float2 point, const GLOBAL 
     return pack_unit(values, CHANNELS, TAPS == 2 ? 3 : 0);
 }
 
+// Whether no tap can lie inside, as in the corners of a turned image.
+DEVICE bool is_far_outside(const Params p, float2 point) {
+    return fmin(point.x, point.y) < -TAPS || point.x > p.src_width + TAPS || point.y > p.src_height + TAPS;
+}
+
 KERNEL(remap_bytes) {
     u32 x = 32 * UNITS * GROUP_X, y = GLOBAL_Y;
     if (y >= p.height) return;
@@ -52,6 +57,13 @@ KERNEL(remap_bytes) {
         float2 inside = make_float2(fmin(fmax(points[i].x, least), right), fmin(fmax(points[i].y, least), bottom));
         if (inside.x != points[i].x || inside.y != points[i].y) moved |= 1 << i;
         units[i] = sample_inside(p, SOURCE(src), inside, ARRAY(const u32, table));
+    }
+    if (moved && p.border == BORDER_CONSTANT) {
+        UNROLL for (int i = 0; i < UNITS; i++) {
+            if (!is_far_outside(p, points[i])) continue;
+            units[i] = pack_unit(p.border_values, CHANNELS, 0);
+            moved ^= 1 << i;
+        }
     }
     NO_UNROLL while (moved) {
         u32 which = 31 - clz(moved), unit = 0;

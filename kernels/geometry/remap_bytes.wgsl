@@ -7,6 +7,7 @@
 #define UNITS (8 / TAPS)
 #define UNIT_BYTES CHANNELS
 #define MOST_ROWS 1
+#define ROTATES 0
 #include "geometry/writer.wgsl"
 
 #define TAPS_BEFORE (TAPS / 4)
@@ -41,6 +42,15 @@ fn make_row(y: u32) {
         let inside = clamp(points[i].at, vec2f(TAPS_BEFORE), most);
         moved |= u32(any(inside != points[i].at) | points[i].is_nan) << i;
         units[i] = sample_inside(inside);
+    }
+    if moved != 0 && p.border == BORDER_CONSTANT {
+        var outside = 0u;
+        UNROLL for (var c = 0u; c < CHANNELS; c++) { outside |= p.border_values[c] << (8 * c); }
+        UNROLL for (var i = 0u; i < UNITS; i++) {
+            let is_far = any(points[i].at < vec2(-TAPS)) | any(points[i].at > vec2f(vec2(p.src_width, p.src_height) + TAPS));
+            units[i] = select(units[i], outside, is_far);
+            moved ^= u32(is_far) << i;
+        }
     }
     while moved != 0 {
         let which = firstLeadingBit(moved);

@@ -9,6 +9,7 @@
 // For u8 the source's pitch is a multiple of 4. PIXEL_BYTES is 0 where only `p.tap_bytes` tells it.
 #define CHANNELS (VALUE_BYTES == 1 ? PIXEL_BYTES : 1)
 
+#include "geometry/first_axis.h"
 #include "geometry/units.h"
 #include "geometry/window.h"
 #include "prelude/words.h"
@@ -49,10 +50,10 @@ DEVICE Blended blend_row(const Params p, const Column* columns, i32 row) {
         const GLOBAL u8* window = steps_from(columns[i].window, row, p.src_pitch);
         const u32* weights = columns[i].entry + 1;
 #if VALUE_BYTES == 1
-        UNROLL for (int c = 0; c < CHANNELS; c++) blended.sums[i][c] = p.first_bias;
+        UNROLL for (int c = 0; c < CHANNELS; c++) blended.sums[i][c] = FIRST_BIAS;
         weigh_window(blended.sums[i], window, columns[i].skipped, weights);
 #else
-        u32 sum = VALUE_BYTES == 2 ? p.first_bias : 0;
+        u32 sum = VALUE_BYTES == 2 ? FIRST_BIAS : 0;
         UNROLL for (int k = 0; k < TAPS; k++) {
             u32 value = load_value(window + k * TAP_BYTES, VALUE_BYTES);
             sum = VALUE_BYTES == 2 ? sum + weights[k] * (value ^ p.sign) : add_weighed(sum, weights[k], value);
@@ -72,12 +73,12 @@ DEVICE void prefetch_row(const Params p, const Column* columns, i32 row) {
 }
 
 DEVICE void round_rows(const Params p, Blended* rows, const int count) {
-    if (VALUE_BYTES == 4 || (TAPS > 2 && p.first_shift == 0)) return;
+    if (VALUE_BYTES == 4 || (TAPS > 2 && FIRST_SHIFT == 0)) return;
     UNROLL for (int k = 0; k < count; k++) {
         UNROLL for (int i = 0; i < UNITS; i++) {
             UNROLL for (int c = 0; c < CHANNELS; c++) {
-                i32 rounded = rows[k].sums[i][c] >> p.first_shift;
-                rows[k].sums[i][c] = TAPS > 2 ? clamp(rounded, p.first_least, p.first_most) : rounded;
+                i32 rounded = rows[k].sums[i][c] >> FIRST_SHIFT;
+                rows[k].sums[i][c] = TAPS > 2 ? clamp(rounded, FIRST_LEAST, FIRST_MOST) : rounded;
             }
         }
     }

@@ -1,4 +1,5 @@
 // See resize.c. Sums are kept as bits, with a unit's channels in one vector.
+#include "geometry/first_axis.wgsl"
 #include "geometry/units.wgsl"
 #if VALUE_BYTES == 1
 #define CHANNELS PIXEL_BYTES
@@ -17,6 +18,7 @@
 #define ROW_WORDS (2 * TAPS)
 #define UNIT_BYTES (VALUE_BYTES * CHANNELS)
 #define MOST_ROWS select(METHOD + 1, 10, METHOD == WALK)
+#define ROTATES 1
 #include "geometry/writer.wgsl"
 
 // How the second axis's sums become levels.
@@ -44,9 +46,9 @@ fn load_column(unit: u32) -> Column {
 fn blend_unit(column: Column, row_offset: u32) -> vec4i {
     let window = column.window + row_offset;
 #if VALUE_BYTES == 1
-    return weigh_window(window, column.skipped, column.weights) + p.first_bias;
+    return weigh_window(window, column.skipped, column.weights) + FIRST_BIAS;
 #elif VALUE_BYTES == 2
-    var sum = p.first_bias;
+    var sum = FIRST_BIAS;
     UNROLL for (var k = 0u; k < TAPS; k++) { sum += column.weights[k] * i32(load_u16<src>(window + k * p.tap_bytes) ^ p.sign); }
     return vec4(sum);
 #else
@@ -65,11 +67,11 @@ fn blend_row(row: i32) -> Blended {
 }
 
 fn round_rows<FIRST>() {
-    if VALUE_BYTES == 4 || (TAPS > 2 && p.first_shift == 0) { return; }
+    if VALUE_BYTES == 4 || (TAPS > 2 && FIRST_SHIFT == 0) { return; }
     UNROLL for (var k = 0u; k < HELD_ROWS - FIRST; k++) {
         UNROLL for (var i = 0u; i < UNITS; i++) {
-            let shifted = held[FIRST + k][i] >> vec4(p.first_shift);
-            held[FIRST + k][i] = select(shifted, clamp(shifted, vec4(p.first_least), vec4(p.first_most)), TAPS > 2);
+            let shifted = held[FIRST + k][i] >> vec4(FIRST_SHIFT);
+            held[FIRST + k][i] = select(shifted, clamp(shifted, vec4(FIRST_LEAST), vec4(FIRST_MOST)), TAPS > 2);
         }
     }
 }

@@ -1,5 +1,6 @@
 // See resize_nearest.c.
 #define UNITS 4
+#define ROTATES 1
 #include "geometry/writer.wgsl"
 
 fn resize_nearest() {

@@ -8,6 +8,7 @@
 #define CHANNELS (VALUE_BYTES == 1 ? PIXEL_BYTES : 1)
 #define TAPS 4
 
+#include "geometry/first_axis.h"
 #include "geometry/units.h"
 #include "geometry/window.h"
 #include "prelude/words.h"
@@ -38,7 +39,7 @@ DEVICE void add_window(i32* sums, const Params p, const GLOBAL u8* at, u32 skipp
 
 DEVICE void add_row(Sum (*sums)[CHANNELS], const Params p, const i32* blended, const u32* weights, const bool rounds, const bool is_wide) {
     UNROLL for (int c = 0; c < CHANNELS; c++) {
-        i32 value = rounds ? clamp(blended[c] >> p.first_shift, p.first_least, p.first_most) : blended[c];
+        i32 value = rounds ? clamp(blended[c] >> FIRST_SHIFT, FIRST_LEAST, FIRST_MOST) : blended[c];
         UNROLL for (int r = 0; r < ROWS; r++) {
             Sum* sum = &sums[r][c];
             sum->low = VALUE_BYTES == 4 ? add_weighed(sum->low, weights[r], value) : sum->low + weights[r] * value;
@@ -74,7 +75,7 @@ KERNEL(resize_taps) {
         const GLOBAL u8* windows[BATCH];
         UNROLL for (int i = 0; i < BATCH; i++) {
             windows[i] = steps_from(start, source_rows[0] + min(done + i, source_rows[1] - 1), p.src_pitch);
-            UNROLL for (int c = 0; c < CHANNELS; c++) blended[i][c] = p.first_bias;
+            UNROLL for (int c = 0; c < CHANNELS; c++) blended[i][c] = FIRST_BIAS;
         }
         NO_UNROLL for (u32 window = 0; window < p.windows; window++) {
             u32 weights[WEIGHT_WORDS];
@@ -88,7 +89,7 @@ KERNEL(resize_taps) {
         UNROLL for (int i = 0; i < BATCH; i++) load_constant_words(weights[i], ROWS, band + ROWS * (1 + done + i));
         if (VALUE_BYTES < 4 && p.is_wide) {
             UNROLL for (int i = 0; i < BATCH; i++) add_row(sums, p, blended[i], weights[i], false, true);
-        } else if (VALUE_BYTES < 4 && p.first_shift > 0) {
+        } else if (VALUE_BYTES < 4 && FIRST_SHIFT > 0) {
             UNROLL for (int i = 0; i < BATCH; i++) add_row(sums, p, blended[i], weights[i], true, false);
         } else {
             UNROLL for (int i = 0; i < BATCH; i++) add_row(sums, p, blended[i], weights[i], false, false);

@@ -1,4 +1,5 @@
 // See resize_taps.c. Sums are kept as bits, with a unit's channels in one vector.
+#include "geometry/first_axis.wgsl"
 #include "geometry/units.wgsl"
 #define TAPS 4
 #if VALUE_BYTES == 1
@@ -14,6 +15,7 @@
 #define WEIGHT_WORDS select(4, 2, VALUE_BYTES == 1)
 #define UNITS 1
 #define MOST_ROWS ROWS
+#define ROTATES 0
 #include "geometry/writer.wgsl"
 
 struct Sum { low: vec4i, rough: vec4f }
@@ -69,7 +71,7 @@ fn resize_taps() {
 
     var sums: array<Sum, ROWS>;
     for (var done = 0u; done < count; done += BATCH) {
-        var blended = array(vec4(p.first_bias), vec4(p.first_bias), vec4(p.first_bias), vec4(p.first_bias));
+        var blended = array(vec4(FIRST_BIAS), vec4(FIRST_BIAS), vec4(FIRST_BIAS), vec4(FIRST_BIAS));
         for (var window = 0u; window < p.windows; window++) {
             let weights = load_words<table, WEIGHT_WORDS>(ROW(table, window + 1) + 4 * WEIGHT_WORDS * column);
             UNROLL for (var i = 0u; i < BATCH; i++) {
@@ -77,8 +79,8 @@ fn resize_taps() {
                 blended[i] = add_window(blended[i], at, skipped, weights);
             }
         }
-        if VALUE_BYTES < 4 && p.first_shift > 0 {
-            UNROLL for (var i = 0u; i < BATCH; i++) { blended[i] = clamp(blended[i] >> vec4(p.first_shift), vec4(p.first_least), vec4(p.first_most)); }
+        if VALUE_BYTES < 4 && FIRST_SHIFT > 0 {
+            UNROLL for (var i = 0u; i < BATCH; i++) { blended[i] = clamp(blended[i] >> vec4(FIRST_SHIFT), vec4(FIRST_LEAST), vec4(FIRST_MOST)); }
         }
         if VALUE_BYTES < 4 && p.is_wide != 0 { ADD_ROWS(1) } else { ADD_ROWS(0) }
     }

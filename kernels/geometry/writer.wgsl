@@ -2,11 +2,17 @@
 // stored, so a thread either takes four neighbouring units, or trades its own in group memory.
 #include "geometry/units.wgsl"
 
-#define FIRST_UNIT (32 * UNITS * GROUP_X)
 #define TRADES (UNITS < 4 && UNIT_BYTES < 4)
+// If the kernel sets ROTATES, every thread moves on by the units that a view has before its first aligned
+// word. The last thread then wraps around to those.
+#define LEAD select(0, select((0 - START(dst)) % 4 / UNIT_BYTES, START(dst) % 4, UNIT_BYTES == 3), ROTATES == 1)
+#define FIRST_UNIT (32 * UNITS * GROUP_X + LEAD)
+#define PADDED_UNITS ((p.width + 32 * UNITS - 1) / (32 * UNITS) * (32 * UNITS))
+
+fn wrapped(unit: u32) -> u32 { return select(unit, min(unit, unit - PADDED_UNITS), ROTATES == 1 && UNIT_BYTES < 4); }
 
 // Where the thread's unit number `i` lies in a row.
-fn unit_index(i: u32) -> u32 { return FIRST_UNIT + select(THREAD_X + 32 * i, 4 * THREAD_X + i, UNITS == 4 && UNIT_BYTES < 4); }
+fn unit_index(i: u32) -> u32 { return wrapped(FIRST_UNIT + select(THREAD_X + 32 * i, 4 * THREAD_X + i, UNITS == 4 && UNIT_BYTES < 4)); }
 
 fn store_four(units: array<u32, 4>, x: u32, y: u32) {
     var words = array<u32, UNIT_BYTES>();
@@ -17,6 +23,14 @@ fn store_four(units: array<u32, 4>, x: u32, y: u32) {
 #endif
     }
     if x < p.width { store_span<dst, UNIT_BYTES>(words, ROW(dst, y) + x * UNIT_BYTES, (p.width - x) * UNIT_BYTES); }
+#if ROTATES == 1
+    if x + 4 > PADDED_UNITS {
+        UNROLL for (var i = 1u; i < 4; i++) {
+            let unit = x + i - PADDED_UNITS;
+            if unit < p.width { store_span<dst, 1>(array(units[i]), ROW(dst, y) + unit * UNIT_BYTES, UNIT_BYTES); }
+        }
+    }
+#endif
 }
 
 #if TRADES

@@ -25,12 +25,12 @@ crate::spec::kernels! {
             [0, 1, 1, 4, 2], [0, 1, 2, 4, 2], [0, 1, 3, 4, 2], [0, 1, 4, 4, 2], [0, 2, 0, 4, 2], [0, 4, 0, 4, 2],
             [0, 4, 4, 4, 1], [1, 1, 3, 4, 2], [1, 4, 4, 4, 1],
             [2, 1, 1, 2, 4], [2, 1, 2, 2, 4], [2, 1, 3, 2, 4], [2, 1, 4, 2, 4], [2, 2, 0, 2, 4], [2, 4, 0, 2, 4],
-            [2, 1, 1, 4, 4], [2, 1, 2, 4, 2], [2, 1, 3, 4, 2], [2, 1, 4, 4, 2], [2, 2, 0, 4, 2], [2, 4, 0, 4, 2],
+            [2, 1, 1, 4, 4], [2, 1, 2, 4, 2], [2, 1, 3, 4, 2], [2, 1, 4, 4, 2], [2, 2, 0, 4, 4], [2, 4, 0, 4, 2],
             [2, 4, 4, 4, 2],
         ],
         params: {
             width: u32, height: u32, rows: u32, row_entries: u32, last_row: i32, tap_bytes: u32,
-            sign: u32, first_bias: i32, first_shift: u32, first_least: i32, first_most: i32,
+            sign: u32, first_axis: [i32; 4],
             is_coarse: u32, least: i32, most: i32, divisor: u32, reciprocal: u32, reciprocal_shift: u32,
         },
     }
@@ -43,8 +43,8 @@ crate::spec::kernels! {
         constants: [value_bytes, pixel_bytes] in [[1, 1], [1, 2], [1, 3], [1, 4], [2, 0], [4, 0]],
         params: {
             width: u32, height: u32, rows: u32, windows: u32, band_entries: u32, band_words: u32,
-            tap_bytes: u32, sign: u32, first_bias: i32, first_shift: u32, first_least: i32,
-            first_most: i32, is_wide: u32, least: i32, most: i32, divisor: u32, inverse: f32,
+            tap_bytes: u32, sign: u32, first_axis: [i32; 4],
+            is_wide: u32, least: i32, most: i32, divisor: u32, inverse: f32,
         },
     }
 
@@ -80,7 +80,7 @@ crate::spec::kernels! {
         group: [32, 4],
         reads: [src, map_x, map_y, table],
         writes: [dst],
-        constants: [channels, taps] in [[1, 2], [3, 2], [4, 2], [1, 4], [3, 4], [4, 4]],
+        constants: [channels, taps] in [[1, 2], [2, 2], [3, 2], [4, 2], [1, 4], [2, 4], [3, 4], [4, 4]],
         params: {
             border_values: [u32; 4], forms: [u32; 18], scale: f32, map_kind: u32,
             width: u32, height: u32, src_width: i32, src_height: i32, border: u32,

@@ -44,6 +44,11 @@ impl GpuBackend {
         self
     }
 
+    /// Where the driver gives no count it is a large GPU's, since too few groups cost more than too many.
+    pub(crate) fn multiprocessors(&self) -> usize {
+        self.info.multiprocessors.unwrap_or(128)
+    }
+
     #[inline]
     pub(crate) fn loaded(&self, module: Module) -> Result<&Handle> {
         let (slot, compiling) = &self.modules[module.id()];

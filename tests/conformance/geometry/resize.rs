@@ -63,6 +63,20 @@ fn every_type_and_filter_equals_the_oracle() {
     }
 }
 
+/// On wgpu, the last thread of a row that fills its groups also writes a view's first bytes.
+#[test]
+fn rows_that_fill_whole_groups_equal_the_oracle_in_views() {
+    let stream = stream();
+    for pixel_type in [u8::TYPE, <[u8; 2]>::TYPE, <[u8; 3]>::TYPE, u16::TYPE] {
+        let image = random_image(Size::new(150, 3), pixel_type, 4);
+        for (filter, width) in [(Nearest, 256), (Linear, 255), (Cubic, 254), (Cubic, 128)] {
+            for (offset, height) in [(1, 5), (2, 2), (3, 5)] {
+                check(&stream, &image, Size::new(width, height), filter.into(), (0, offset));
+            }
+        }
+    }
+}
+
 #[test]
 fn every_width_and_offset_equals_the_oracle() {
     let stream = stream();

@@ -79,7 +79,7 @@ pub(super) fn remap(
 
 /// Whether it is a source for [`RemapBytes`].
 fn can_read_words(src: &RawMat, taps: usize) -> bool {
-    (src.depth() == Depth::U8 && src.channels() != 2)
+    src.depth() == Depth::U8
         && [src.width(), src.height()].iter().all(|side| (taps..1 << 19).contains(side))
         && src.pitch().is_multiple_of(4)
         && u32::try_from(src.layout().span_bytes()).is_ok()

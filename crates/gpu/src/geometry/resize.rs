@@ -105,7 +105,7 @@ impl GpuStream {
         let table = self.table(TableKey::new("resize", plan.key()), || table(plan, units, taps))?;
 
         let copy = self.copy_if_awkward(src, taps)?;
-        let (first, levels, rounding) = (FirstAxis::new(plan), levels(depth), plan.rounding());
+        let (levels, rounding) = (levels(depth), plan.rounding());
         let divisor = if depth.is_float() { 2 } else { rounding.divisor as i32 };
         // Multiplying by it and shifting divides every number below 2³¹ exactly.
         let reciprocal_shift = (divisor - 1).ilog2();
@@ -126,10 +126,7 @@ impl GpuStream {
             last_row: src.height() as i32 - 1,
             tap_bytes: pixel_bytes as u32,
             sign: sign_bit(depth),
-            first_bias: first.bias,
-            first_shift: first.shift,
-            first_least: first.least,
-            first_most: first.most,
+            first_axis: first_axis(plan),
             is_coarse: rounding.is_coarse.into(),
             least: levels.start() * divisor,
             most: levels.end() * divisor,
@@ -160,24 +157,15 @@ pub(super) fn levels(depth: Depth) -> RangeInclusive<i32> {
 }
 
 /// What is added to a horizontal sum, the bits that it then loses, and its bounds after that.
-pub(super) struct FirstAxis {
-    pub(super) bias: i32,
-    pub(super) shift: u32,
-    pub(super) least: i32,
-    pub(super) most: i32,
-}
-
-impl FirstAxis {
-    pub(super) fn new(plan: &ResizePlan) -> Self {
-        let (rounding, levels) = (plan.rounding(), levels(plan.depth()));
-        let bias = match plan.depth().is_float() {
-            true => 0,
-            false => rounding.first_half + levels.start() * plan.columns.weight_sum() as i32,
-        };
-        let (least, most) =
-            if rounding.first_clamps { levels.into_inner() } else { (i32::MIN, i32::MAX) };
-        Self { bias, shift: rounding.first_shift, least, most }
-    }
+pub(super) fn first_axis(plan: &ResizePlan) -> [i32; 4] {
+    let (rounding, levels) = (plan.rounding(), levels(plan.depth()));
+    let bias = match plan.depth().is_float() {
+        true => 0,
+        false => rounding.first_half + levels.start() * plan.columns.weight_sum() as i32,
+    };
+    let (least, most) =
+        if rounding.first_clamps { levels.into_inner() } else { (i32::MIN, i32::MAX) };
+    [bias, rounding.first_shift as i32, least, most]
 }
 
 /// A word for each weight, or for u8 for each two.
@@ -214,7 +202,7 @@ impl Shape {
         let (inputs, outputs) = (plan.rows.inputs, plan.rows.outputs);
         // A walk reuses source rows, but its loads wait for each other, so it pays only when enlarging.
         if outputs > inputs {
-            let units = if taps == 2 || is_grey { 4 } else { 2 };
+            let units = if taps == 2 || is_grey || depth.bytes() == 2 { 4 } else { 2 };
             let rows = if known_pixel_bytes >= 3 { 10 } else { 8 };
             return Self { method: Method::Walk, known_pixel_bytes, units, rows };
         }

@@ -90,7 +90,7 @@ fn match_area(
     let tiles = area.width.div_ceil(runs * RUN);
     // A band sums half a window's worth of rows before its first result, so bands are as few as fill
     // the device.
-    let places = RESIDENT_GROUPS * stream.device.info.multiprocessors.unwrap_or(128);
+    let places = RESIDENT_GROUPS * stream.device.multiprocessors();
     let waves = (tiles * area.height.div_ceil(MAX_BAND_ROWS)).div_ceil(places);
     let band_rows = area.height.div_ceil(waves * places / tiles).max(params.window / 4);
     let kernel = BmMatch {
