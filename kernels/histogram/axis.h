@@ -22,7 +22,7 @@ DEVICE u32 search_edges(const GLOBAL i32* edges, u32 bins, u32 guess, i32 key) {
 // last pixel repeats.
 DEVICE void find_bins(u32* bins, const Params p, const int axis, const GLOBAL u8* row, const GLOBAL u32* table, u32 x) {
     const GLOBAL u8* at[RUN];
-    UNROLL for (int i = 0; i < RUN; i++) at[i] = row + min(x + i, p.width - 1) * p.pixel_bytes[axis];
+    UNROLL for (int i = 0; i < RUN; i++) at[i] = row + (u64)min(x + i, p.width - 1) * p.pixel_bytes[axis];
     if (p.value_bytes[axis] == 1) {
         UNROLL for (int i = 0; i < RUN; i++) bins[i] = table[*at[i]];
     } else if (p.value_bytes[axis] == 2) {

@@ -1,4 +1,4 @@
-// The bins of a pixel, as axis.h describes them.
+// The bins of four pixels in a row, as axis.h describes them.
 
 #define RUN 4
 const NO_BIN = 1u << 30;
@@ -17,16 +17,26 @@ fn search_edges<TABLE, AXIS>(bits: u32) -> u32 {
     return start;
 }
 
-fn find_bin<B, TABLE, AXIS>(x: u32, y: u32) -> u32 {
-    let at = ROW(B, y) + min(x, p.width - 1) * p.pixel_bytes[AXIS];
-    let bits = (load_u32<B>(at) >> (8 * (at % 4))) & (0xffffffffu >> (32 - 8 * p.value_bytes[AXIS]));
-    if p.value_bytes[AXIS] < 4 { return word_at<TABLE>(bits); }
-    return search_edges<TABLE, AXIS>(bits);
+fn bins_along<B, TABLE, AXIS>(x: u32, y: u32) -> vec4u {
+    var bins: vec4u;
+    UNROLL for (var i = 0u; i < RUN; i++) {
+        let at = ROW(B, y) + min(x + i, p.width - 1) * p.pixel_bytes[AXIS];
+        bins[i] = (load_u32<B>(at) >> (8 * (at % 4))) & (0xffffffffu >> (32 - 8 * p.value_bytes[AXIS]));
+    }
+    if p.value_bytes[AXIS] < 4 {
+        UNROLL for (var i = 0u; i < RUN; i++) { bins[i] = word_at<TABLE>(bins[i]); }
+    } else {
+        UNROLL for (var i = 0u; i < RUN; i++) { bins[i] = search_edges<TABLE, AXIS>(bins[i]); }
+    }
+    return bins;
 }
 
-fn find_bins(x: u32, y: u32) -> vec2u {
-    var found = vec2(find_bin<first, first_table, 0>(x, y), 0);
-    if p.value_bytes[1] != 0 { found.y = find_bin<second, second_table, 1>(x, y); }
+fn find_bins(x: u32, y: u32) -> array<vec2u, RUN> {
+    let firsts = bins_along<first, first_table, 0>(x, y);
+    var seconds = vec4u();
+    if p.value_bytes[1] != 0 { seconds = bins_along<second, second_table, 1>(x, y); }
+    var found: array<vec2u, RUN>;
+    UNROLL for (var i = 0u; i < RUN; i++) { found[i] = vec2(firsts[i], seconds[i]); }
     return found;
 }
 

@@ -11,10 +11,10 @@ fn back_project() {
     let x = RUN * GLOBAL_X; let y = GLOBAL_Y;
     if x >= p.width || y >= p.height { return; }
     var levels: array<u32, 1>;
+    let found = find_bins(x, y);
     UNROLL for (var i = 0u; i < RUN; i++) {
-        let found = find_bins(x + i, y);
         var entry = 0u;
-        if has_bin(found) { entry = load_u32<entries>(START(entries) + bin_offset(found)); }
+        if has_bin(found[i]) { entry = load_u32<entries>(START(entries) + bin_offset(found[i])); }
         let value = select(f32(i32(entry)), as_float(entry), p.float_entries != 0);
         set_span_value(levels, i, 1, saturate_level(rounded(value * p.scale)));
     }
