@@ -71,7 +71,8 @@ fn time_on_device(bench: &Bench<'_>, input: Input, mut pipeline: StereoPipeline)
     )
 }
 
-/// Pinned frames go up, and the depth map of the frame before comes down.
+/// The depth map of the frame before comes down, and pinned frames go up. In this order, a device with
+/// one queue has work left when the wait for the depths ends.
 fn time_with_transfers(bench: &Bench<'_>, input: Input) -> Result<Timing> {
     let (size, pair) = (input.size, bench.content.pair(input)?);
     let (stream, mut pipeline) = (bench.stream, with_fixed_range(bench, size, false)?);
@@ -84,8 +85,9 @@ fn time_with_transfers(bench: &Bench<'_>, input: Input) -> Result<Timing> {
     bench.time(
         || Ok(()),
         |()| {
-            let depth = previous.replace(pipeline.process(&left, &right)?).and_then(|it| it.depth);
+            let depth = previous.take().and_then(|it| it.depth);
             depth.map_or(Ok(()), |depth| stream.download_into(&depth, &mut metres))?;
+            previous = Some(pipeline.process(&left, &right)?);
             metres.as_view().map(drop)
         },
     )
