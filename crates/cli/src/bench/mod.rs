@@ -28,7 +28,7 @@ use crate::failure::wrong_call;
 
 #[derive(Args)]
 pub struct Options {
-    /// The start of the names of the cases to run [default: all]
+    /// The start of the cases to run, such as resize or "flip_horizontal 1920" [default: all]
     #[arg(value_name = "CASE")]
     prefixes: Vec<String>,
     /// Run the cases at another input size
@@ -116,14 +116,14 @@ impl Options {
 
     /// The indices of the cases that were asked for, and of their tuned neighbours.
     fn choose(&self, cases: &[Case]) -> Result<Vec<usize>> {
-        let is_unknown =
-            |prefix: &&String| !cases.iter().any(|case| case.name.starts_with(*prefix));
+        let starts = |case: &Case, prefix: &str| case.to_string().starts_with(prefix);
+        let is_unknown = |prefix: &&String| !cases.iter().any(|case| starts(case, prefix));
         if let Some(prefix) = self.prefixes.iter().find(is_unknown) {
             let hint = "`gpumat bench --list` shows them";
             return Err(wrong_call(format_args!("no case starts with {prefix:?}; {hint}")));
         }
         let is_asked = |case: &Case| {
-            self.prefixes.is_empty() || self.prefixes.iter().any(|it| case.name.starts_with(it))
+            self.prefixes.is_empty() || self.prefixes.iter().any(|it| starts(case, it))
         };
         let asked = cases.iter().enumerate().filter(|(_, case)| is_asked(case));
         let mut chosen: Vec<_> =
