@@ -22,8 +22,7 @@ pub enum Check {
 const NOT_SANITIZED: &[(&[&str], &str)] = &[
     (&["memory_is_counted_reused"], "it needs the pool, which is off"),
     (&["memory::wgpu::"], "they are for wgpu"),
-    (&["thread"], "they repeat other tests' calls, and racecheck loses track of several threads"),
-    (&["many_calls", "hundred", "stress::dropped::"], "they repeat other tests' calls"),
+    (&["many_calls", "hundred"], "they repeat other tests' calls thousands of times"),
 ];
 
 /// Parts of the names of the tests that run every operation in a few seconds.
@@ -82,8 +81,13 @@ impl Check {
     }
 
     /// Among how many processes it splits tests of one kind. Each takes a while to start.
-    pub fn processes(self, jobs: usize) -> usize {
-        if self == Self::Large { jobs.div_ceil(4) } else { jobs }
+    pub fn processes(self, jobs: usize, whole: bool) -> usize {
+        match self {
+            Self::Large => jobs.div_ceil(4),
+            // A few tests take most of its time, and would hold up all that share their process.
+            Self::Racecheck if whole => 4 * jobs,
+            _ => jobs,
+        }
     }
 
     pub fn reason_to_leave_out(
@@ -95,6 +99,12 @@ impl Check {
         match self {
             Self::Racecheck | Self::Initcheck if !whole && !holds(test, QUICK) => {
                 Some("they are slow; --whole runs them")
+            }
+            Self::Racecheck | Self::Initcheck if holds(test, &["thread", "stress::dropped::"]) => {
+                Some("they repeat other tests' calls, and racecheck loses track of several threads")
+            }
+            Self::Oclgrind | Self::Valgrind if test.contains("thread") => {
+                Some("they repeat other tests' calls")
             }
             Self::Large => {
                 (backend != "opencl" && test.contains("clfft")).then_some("they need OpenCL")

@@ -21,7 +21,7 @@ pub struct Options {
     /// The backends of the large tests
     #[arg(long, value_delimiter = ',', default_value = "cuda,opencl,wgpu")]
     backend: Vec<String>,
-    /// Give racecheck and initcheck what memcheck gets, not just a few sizes of each operation
+    /// Give racecheck and initcheck the whole suite, not just a few sizes of each operation
     #[arg(long)]
     whole: bool,
     /// Run only the tests whose names hold one of these
@@ -120,7 +120,8 @@ fn plan(check: Check, backend: &str, tests: &[String], jobs: usize, whole: bool)
     }
     let mut batches = Vec::new();
     for (needs, tests) in kinds {
-        let count = if needs.phase == Phase::Usual { check.processes(jobs) } else { tests.len() };
+        let count =
+            if needs.phase == Phase::Usual { check.processes(jobs, whole) } else { tests.len() };
         for first in 0..count.min(tests.len()) {
             let tests = tests[first..].iter().step_by(count).map(|&test| test.clone()).collect();
             batches.push(Batch { check, backend: backend.into(), tests, needs });
