@@ -61,7 +61,10 @@ impl Nvrtc {
             let text = self.text(program, if compiled { "PTX" } else { "ProgramLog" })?;
             self.library.get::<Destroy>("nvrtcDestroyProgram")?(&mut program);
             ensure!(compiled, "{text}");
-            Ok(super::compact(&text))
+            // NVRTC adds dozens of variables that no kernel reads.
+            let is_needed =
+                |line: &&str| !(line.starts_with(".global") && line.contains("nv6target"));
+            Ok(super::compact(&text.lines().filter(is_needed).collect::<Vec<_>>().join("\n")))
         }
     }
 
