@@ -62,7 +62,6 @@ fn store_u32<B>(at: u32, value: u32) {
 
 fn load_u8<B>(at: u32) -> u32 { return (load_u32<B>(at) >> (8 * (at % 4))) & 0xff; }
 fn load_u16<B>(at: u32) -> u32 { return (load_u32<B>(at) >> (8 * (at & 2))) & 0xffff; }
-fn load_i8<B>(at: u32) -> i32 { return signed_byte(load_u32<B>(at) >> (8 * (at % 4))); }
 fn load_i16<B>(at: u32) -> i32 { return signed_half(load_u32<B>(at) >> (8 * (at & 2))); }
 fn load_i32<B>(at: u32) -> i32 { return i32(load_u32<B>(at)); }
 fn load_f32<B>(at: u32) -> f32 { return as_float(load_u32<B>(at)); }
@@ -91,9 +90,6 @@ fn set_word_at<B>(index: u32, value: u32) { store_u32<B>(START(B) + 4 * index, v
 fn atomic_load<B>(at: u32) -> u32 { return atomicLoad(&B##_atomics[at / 4]); }
 fn atomic_add<B>(at: u32, value: u32) -> u32 { return atomicAdd(&B##_atomics[at / 4], value); }
 fn atomic_min<B>(at: u32, value: u32) -> u32 { return atomicMin(&B##_atomics[at / 4], value); }
-fn atomic_max<B>(at: u32, value: u32) -> u32 { return atomicMax(&B##_atomics[at / 4], value); }
-fn atomic_or<B>(at: u32, value: u32) -> u32 { return atomicOr(&B##_atomics[at / 4], value); }
-fn atomic_xor<B>(at: u32, value: u32) -> u32 { return atomicXor(&B##_atomics[at / 4], value); }
 
 // Drivers fuse and reorder float arithmetic, but not across a zero that they cannot see.
 fn rounded(value: f32) -> f32 { return as_float(as_uint(value) | p.zero); }

@@ -28,18 +28,13 @@ fn bytes_difference(a: u32, b: u32) -> u32 {
 fn bytes_dot(a: u32, b: u32, sum: u32) -> u32 { return sum + dot4U8Packed(a, b); }
 fn bytes_distance(a: u32, b: u32) -> u32 { return dot4U8Packed(bytes_difference(a, b), 0x01010101u); }
 
-// Adds the products of two halves with the low two, or the high two, of four bytes.
+// Adds the products of two halves with the low two of four bytes.
 fn halves_dot_low(halves: u32, bytes: u32, sum: u32) -> u32 {
     return sum + half_of(halves, 0) * byte_of(bytes, 0) + half_of(halves, 1) * byte_of(bytes, 1);
 }
-
-fn halves_dot_high(halves: u32, bytes: u32, sum: u32) -> u32 { return halves_dot_low(halves, bytes >> 16, sum); }
 
 fn low_halves(a: u32, b: u32) -> u32 { return insertBits(a, b, 16, 16); }
 fn high_halves(a: u32, b: u32) -> u32 { return (a >> 16) | (b & 0xffff0000); }
 
 // The high halves decide which whole word is less.
 fn halves_min(a: u32, b: u32) -> u32 { return min(a & 0xffff, b & 0xffff) | (min(a, b) & 0xffff0000); }
-fn halves_max(a: u32, b: u32) -> u32 { return max(a & 0xffff, b & 0xffff) | (max(a, b) & 0xffff0000); }
-// Neither half may overflow.
-fn halves_add(a: u32, b: u32) -> u32 { return a + b; }

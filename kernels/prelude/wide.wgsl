@@ -22,7 +22,6 @@ fn wide_product_signed(a: i32, b: i32) -> Wide {
 // The low 64 bits, which are the same for signed and unsigned factors.
 fn wide_multiply(a: Wide, b: Wide) -> Wide { return wide_product(a.x, b.x) + Wide(0, a.x * b.y + a.y * b.x); }
 
-fn wide_multiply_add(a: u32, b: u32, sum: Wide) -> Wide { return wide_add(sum, wide_product(a, b)); }
 fn wide_multiply_add_signed(a: i32, b: i32, sum: Wide) -> Wide { return wide_add(sum, wide_product_signed(a, b)); }
 
 // Shifts by 0 to 63 bits.
@@ -35,9 +34,4 @@ fn wide_shift_left(a: Wide, bits: u32) -> Wide {
 fn wide_shift_right(a: Wide, bits: u32) -> Wide {
     let high = a.y >> (bits % 32);
     return select(Wide((a.x >> (bits % 32)) | ((a.y << 1) << (31 - bits % 32)), high), Wide(high, 0), bits >= 32);
-}
-
-fn wide_shift_right_signed(a: Wide, bits: u32) -> Wide {
-    let sign_bits = Wide(u32(i32(a.y) >> 31));
-    return wide_shift_right(a ^ sign_bits, bits) ^ sign_bits;
 }
