@@ -115,12 +115,13 @@ crate::spec::kernels! {
         params: { width: u32, height: u32, invalid: i32, max_step: u32 },
     }
 
-    /// Joins regions across the top and left edge of each tile.
+    /// Joins regions across the top and left edge of each tile. A second launch, with `flattens`, makes
+    /// each that was joined point straight at its root.
     SpeckleJoin = speckle_join {
         group: [32, 2],
         reads: [map, sizes],
         writes: [parents],
-        params: { width: u32, height: u32, invalid: i32, max_step: u32, max_size: u32 },
+        params: { width: u32, height: u32, invalid: i32, max_step: u32, max_size: u32, flattens: u32 },
     }
 
     /// Adds the size of each tile's regions to that of the whole region.

@@ -7,14 +7,9 @@ DEVICE bool are_joined(i32 a, i32 b, i32 invalid, u32 max_step) {
     return a != invalid && b != invalid && (u32)max(a - b, b - a) <= max_step;
 }
 
-// `find_root` is for trees that stand still. `unite` may run in many threads at once: it hangs the higher
-// pixel from the lower, and goes on with the parent that this displaced. In its one flat loop, the threads
-// of a warp stay together.
-#define DEFINE_UNION_FIND(SPACE) \
-    DEVICE u32 find_root(const SPACE u32* parents, u32 pixel) { \
-        for (u32 parent; (parent = parents[pixel]) != pixel;) pixel = parent; \
-        return pixel; \
-    } \
+// It may run in many threads at once: it hangs the higher pixel from the lower, and goes on with the
+// parent that this displaced. In its one flat loop, the threads of a warp stay together.
+#define DEFINE_UNITE(SPACE) \
     DEVICE void unite(SPACE u32* parents, u32 a, u32 b) { \
         while (a != b) { \
             u32 lower = min(a, b), upper = max(a, b), displaced = atomic_min(parents + upper, lower); \

@@ -1,11 +1,7 @@
-#include "stereo/speckle.h"
-
-DEFINE_UNION_FIND(GLOBAL)
-
 KERNEL(speckle_count) {
     u32 x = GLOBAL_X, y = GLOBAL_Y, pixel = y * p.width + x;
     if (x >= p.width || y >= p.height) return;
     const GLOBAL u32* parents = ARRAY(const u32, parents);
     GLOBAL u32* sizes = ARRAY(u32, sizes);
-    if (parents[pixel] != pixel && sizes[pixel] > 0) atomic_add(sizes + find_root(parents, pixel), sizes[pixel]);
+    if (parents[pixel] != pixel && sizes[pixel] > 0) atomic_add(sizes + parents[pixel], sizes[pixel]);
 }

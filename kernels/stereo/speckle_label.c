@@ -4,7 +4,12 @@
 
 #define ROWS (TILE / GROUP_HEIGHT)
 
-DEFINE_UNION_FIND(LOCAL)
+DEFINE_UNITE(LOCAL)
+
+DEVICE u32 find_root(const LOCAL u32* tree, u32 pixel) {
+    for (u32 parent; (parent = tree[pixel]) != pixel;) pixel = parent;
+    return pixel;
+}
 
 DEVICE u32 start_of_run(u32 at, u32 joined_left) { return at - clz(~joined_left << (31 - at % TILE)); }
 

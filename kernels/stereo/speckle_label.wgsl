@@ -15,6 +15,12 @@ fn joined_left(row: u32) -> u32 { return atomicLoad(&joins[row][0]); }
 fn joined_up(row: u32) -> u32 { return atomicLoad(&joins[row][1]); }
 fn start_of_run(at: u32) -> u32 { return at - clz(~joined_left(at / TILE) << (31 - at % TILE)); }
 
+fn find_root(start: u32) -> u32 {
+    var pixel = start;
+    for (var parent = parent_of(pixel); parent != pixel; parent = parent_of(pixel)) { pixel = parent; }
+    return pixel;
+}
+
 // Each thread finds the joins of ROWS pixels that lie side by side.
 fn find_joins() {
     let first = ROWS * THREAD_INDEX; let row = first / TILE;
@@ -62,7 +68,7 @@ fn speckle_label() {
     var root: array<u32, ROWS>;
     UNROLL for (var i = 0u; i < ROWS; i++) {
         let row = ROWS * THREAD_Y + i;
-        root[i] = find_root<parent_of>(run[i]);
+        root[i] = find_root(run[i]);
         let ends_run = ((joined_left(row) >> column) & 2) == 0;
         if ends_run { atomicAdd(&counts[root[i]], TILE * row + column - run[i] + 1); }
     }

@@ -151,10 +151,9 @@ impl BackendStream for GpuStream {
     }
 
     fn record(&self) -> Result<Box<dyn BackendEvent>> {
-        let event = self.timeline.queue.record(true)?;
-        // Another stream that needs the work so far then waits for no later work. Coming second, the
-        // mark costs wgpu no submission of its own.
-        self.timeline.mark_now().map(|()| event)
+        // Another stream that needs the work so far then waits for no later work.
+        self.timeline.mark_now()?;
+        self.timeline.queue.record(true)
     }
 
     fn wait_for(&self, event: &dyn BackendEvent) -> Result<()> {

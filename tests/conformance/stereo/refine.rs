@@ -86,8 +86,18 @@ fn speckle_differences_and_sizes_do_not_overflow() {
 
 #[test]
 fn a_winding_region_counts_as_one() {
+    check_winding_region(139);
+}
+
+/// Its parts in a GPU's tiles are more than lavapipe could pass one by one.
+#[test]
+fn a_very_long_winding_region_counts_as_one() {
+    check_winding_region(2999);
+}
+
+fn check_winding_region(side: usize) {
     let on_path = |along: usize, across: usize| {
-        across.is_multiple_of(2) || along == if across % 4 == 1 { 138 } else { 0 }
+        across.is_multiple_of(2) || along == if across % 4 == 1 { side - 1 } else { 0 }
     };
     for transposed in [false, true] {
         let value = |x, y| {
@@ -97,14 +107,16 @@ fn a_winding_region_counts_as_one() {
                 X
             }
         };
-        let map = HostMat::from_fn((139, 139), value).unwrap();
-        let length = 70 * 139 + 69;
+        let map = HostMat::from_fn((side, side), value).unwrap();
+        let length = (side.div_ceil(2) * side + side / 2) as u32;
         assert_same(
             &despeckled(&map, sixteenths(), length - 1, 0.0625, 1),
             &map,
             "one pixel too large",
         );
-        assert_eq!(despeckled(&map, sixteenths(), length, 0.0625, 1).pixels(), [X; 139 * 139]);
+        assert!(
+            despeckled(&map, sixteenths(), length, 0.0625, 1).pixels().iter().all(|&it| it == X)
+        );
     }
 }
 

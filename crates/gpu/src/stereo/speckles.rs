@@ -24,10 +24,20 @@ pub(super) fn run(
         SpeckleLabel { map, parents, sizes, width, height, invalid, max_step },
         tiles,
     )?;
-    stream.launch_groups(
-        SpeckleJoin { map, sizes, parents, width, height, invalid, max_step, max_size },
-        tiles,
-    )?;
+    for flattens in [0, 1] {
+        let join = SpeckleJoin {
+            map,
+            sizes,
+            parents,
+            width,
+            height,
+            invalid,
+            max_step,
+            max_size,
+            flattens,
+        };
+        stream.launch_groups(join, tiles)?;
+    }
     stream.launch(SpeckleCount { parents, sizes, width, height }, pixels)?;
     stream.launch(SpeckleErase { parents, sizes, map, width, height, invalid, max_size }, pixels)
 }
