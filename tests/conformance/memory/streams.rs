@@ -87,6 +87,9 @@ fn a_stream_is_done_after_a_wait_and_comes_to_be_without_one() {
     stream.wait().unwrap();
     assert!(stream.is_done().unwrap());
     keep_busy(&stream);
+    stream.record().unwrap().wait().unwrap();
+    assert!(stream.is_done().unwrap());
+    keep_busy(&stream);
     while !stream.is_done().unwrap() {
         std::thread::sleep(Duration::from_millis(1));
     }
