@@ -3,6 +3,7 @@ mod filter;
 mod plan;
 mod polar;
 mod row_fft;
+mod row_pairs;
 mod turn;
 
 use std::any::Any;
@@ -67,7 +68,7 @@ impl DftOps for CpuStream {
         let src = Rows::<u32>::of(src);
         RowsMut::<u32>::of(dst).par_rows(1, |y, row| {
             let y = (roll.shift[1] + if roll.reversed { height - y } else { y }) % height;
-            let from = if y < src.height() { src.row(y) } else { &[] };
+            let from = row_fft::row(src, y);
             if !roll.reversed {
                 let shift = channels * roll.shift[0];
                 let (before, after) = from.split_at(shift.min(from.len()));

@@ -6,7 +6,7 @@ use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use rustfft::{Fft, FftDirection, FftPlanner};
 
 use super::columns::{Scratch, Source, for_each_column};
-use super::{Point, row_fft};
+use super::{Point, row_fft, row_pairs};
 use crate::device::CpuStream;
 use crate::memory::check_available;
 use crate::rows::{Rows, RowsMut};
@@ -21,6 +21,8 @@ enum RowFft {
     Complex(Arc<dyn Fft<f32>>),
     FromReal(Arc<dyn RealToComplex<f32>>),
     ToReal(Arc<dyn ComplexToReal<f32>>),
+    FromRealPairs(Arc<dyn Fft<f32>>),
+    ToRealPairs(Arc<dyn Fft<f32>>),
 }
 
 impl Plan for CpuPlan {
@@ -41,7 +43,14 @@ impl CpuPlan {
         let direction =
             if kind.is_inverse() { FftDirection::Inverse } else { FftDirection::Forward };
         let mut planner = FftPlanner::new();
+        let in_pairs = size.width % 2 == 1 && !transform.rows;
         let rows = match kind {
+            DftKind::RealForward if in_pairs => {
+                RowFft::FromRealPairs(planner.plan_fft_forward(size.width))
+            }
+            DftKind::RealInverse if in_pairs => {
+                RowFft::ToRealPairs(planner.plan_fft_inverse(size.width))
+            }
             DftKind::RealForward => {
                 RowFft::FromReal(RealFftPlanner::new().plan_fft_forward(size.width))
             }
@@ -62,24 +71,40 @@ impl CpuPlan {
             RowFft::FromReal(fft) => {
                 row_fft::from_real(&**fft, Rows::of(src), self.scale, RowsMut::of(dst));
             }
-            RowFft::ToReal(fft) if self.columns.is_none() => {
-                row_fft::to_real(&**fft, Rows::of(src), self.scale, RowsMut::of(dst));
+            RowFft::FromRealPairs(fft) => {
+                row_pairs::from_real(&**fft, Rows::of(src), self.scale, RowsMut::of(dst));
             }
             RowFft::ToReal(fft) => {
-                let mut halves = Scratch::new(stream, src.size())?;
-                self.transform_columns(
-                    stream,
-                    Source::Other(Rows::of(src)),
-                    halves.top(src.height())?,
-                );
-                let halves = halves.top(src.height())?;
-                row_fft::to_real(&**fft, halves.as_rows(), self.scale, RowsMut::of(dst));
-                return Ok(());
+                return self.after_columns(stream, src, &mut |halves| {
+                    row_fft::to_real(&**fft, halves, self.scale, RowsMut::of(dst));
+                });
+            }
+            RowFft::ToRealPairs(fft) => {
+                return self.after_columns(stream, src, &mut |halves| {
+                    row_pairs::to_real(&**fft, halves, self.scale, RowsMut::of(dst));
+                });
             }
         }
         if self.columns.is_some() {
             self.transform_columns(stream, Source::Top(dst.height()), RowsMut::of(dst));
         }
+        Ok(())
+    }
+
+    /// Gives `finish` the input with its columns transformed, if they are to be.
+    fn after_columns(
+        &self,
+        stream: &CpuStream,
+        src: &RawMat,
+        finish: &mut dyn FnMut(Rows<'_, Point>),
+    ) -> Result<()> {
+        if self.columns.is_none() {
+            finish(Rows::of(src));
+            return Ok(());
+        }
+        let mut halves = Scratch::new(stream, src.size())?;
+        self.transform_columns(stream, Source::Other(Rows::of(src)), halves.top(src.height())?);
+        finish(halves.top(src.height())?.as_rows());
         Ok(())
     }
 

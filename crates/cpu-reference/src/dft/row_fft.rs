@@ -9,8 +9,13 @@ use rustfft::Fft;
 use super::{Aligned, COST, Point};
 use crate::rows::{Rows, RowsMut};
 
+/// It is empty below the input.
+pub(super) fn row<T: Pod>(src: Rows<'_, T>, y: usize) -> &[T] {
+    if y < src.height() { src.row(y) } else { &[] }
+}
+
 fn load<T: Pod + Mul<f32, Output = T>>(src: Rows<'_, T>, y: usize, scale: f32, line: &mut [T]) {
-    let from = if y < src.height() { src.row(y) } else { &[] };
+    let from = row(src, y);
     let (values, padding) = line.split_at_mut(from.len().min(line.len()));
     values.iter_mut().zip(from).for_each(|(to, &from)| *to = from * scale);
     padding.fill(T::zeroed());
