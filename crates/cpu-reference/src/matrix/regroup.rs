@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 use gpumat_core::PixelType;
 
-use crate::cache::prefetch_ahead;
+use crate::cache::{AHEAD, prefetch};
 use crate::simd::{MAX_LANES, dispatch_shuffles, load_at, put, runs, vector_bytes};
 
 const MAX_CHANNELS: usize = 12;
@@ -79,10 +79,11 @@ impl Regrouping {
                 load_at(simd, &self.picks, index * lanes),
             ];
         }
+        let ahead = rows.input_ahead(channels);
         for start in runs(0..rows.plane_bytes(), lanes) {
             for (index, input) in inputs.iter_mut().enumerate() {
                 let bytes = rows.input(start, channels, index, lanes);
-                prefetch_ahead(bytes);
+                prefetch(bytes, ahead);
                 *input = S::u8s::from_slice(simd, bytes);
             }
             for (index, &[owners, picks]) in shuffles.iter().enumerate() {
@@ -99,6 +100,8 @@ impl Regrouping {
 /// Finds the bytes of vector `index` of the block that starts at byte `start` of the planes.
 trait Direction {
     fn plane_bytes(&self) -> usize;
+    /// How far ahead to fetch each input, so that together they fit the first cache.
+    fn input_ahead(&self, channels: usize) -> isize;
     fn input(&self, start: usize, channels: usize, index: usize, lanes: usize) -> &[u8];
     fn output(&mut self, start: usize, channels: usize, index: usize, lanes: usize) -> &mut [u8];
 }
@@ -109,6 +112,11 @@ struct Merge<'a> {
 }
 
 impl Direction for Merge<'_> {
+    #[inline(always)]
+    fn input_ahead(&self, channels: usize) -> isize {
+        AHEAD / channels.min(4) as isize
+    }
+
     fn plane_bytes(&self) -> usize {
         self.planes[0].len()
     }
@@ -130,6 +138,11 @@ struct Split<'a, 'b> {
 }
 
 impl Direction for Split<'_, '_> {
+    #[inline(always)]
+    fn input_ahead(&self, _: usize) -> isize {
+        AHEAD
+    }
+
     fn plane_bytes(&self) -> usize {
         self.planes[0].len()
     }
