@@ -1,6 +1,9 @@
+use fearless_simd::Level;
 use gpumat_core::color::{ColorFormat, ColorOps, Frame, MeanShiftParams, YuvEncoding};
 use gpumat_core::{Pixel, Size};
 
+use super::convert::Converter;
+use crate::CpuBackend;
 use crate::device::CpuStream;
 use crate::testing::{assert_always_equal, bytes_of, noise, pools};
 
@@ -31,4 +34,19 @@ fn run_all(stream: &CpuStream) -> Vec<u8> {
 #[test]
 fn every_simd_level_and_pool_gives_the_same_colours() {
     assert_always_equal(&pools(), SIZE, &run_all);
+}
+
+#[test]
+fn writing_past_the_caches_changes_no_colour() {
+    let stream = CpuBackend::open().stream_at(Level::new());
+    let (width, height, to) = (1302, 6, ColorFormat::Rgb);
+    let nv12 = noise(&stream, Size::new(width, height * 3 / 2), u8::TYPE, 0);
+    let frame = Frame::nv12(&nv12, YuvEncoding::default());
+    let mut streamed = noise(&stream, Size::new(width, height), to.pixel_type(), 1);
+    stream.convert_color(&frame, to, streamed.raw_mut()).unwrap();
+
+    let (converter, mut rows) =
+        (Converter::new(stream.simd, frame.packing(), to), vec![0; 3 * width * height]);
+    rows.chunks_mut(3 * width).enumerate().for_each(|(y, row)| converter.convert(0, y, 0, row));
+    assert!(bytes_of(&streamed) == rows);
 }

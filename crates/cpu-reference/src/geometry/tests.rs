@@ -28,12 +28,17 @@ fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Mat> {
             results.push(dst);
         }
     }
-    let transform = Transform::perspective([[0.9, 0.2, 3.0], [-0.1, 1.1, 9.0], [1e-3, 0.0, 1.0]]);
-    for interpolation in [Interpolation::Nearest, Interpolation::Linear, Interpolation::Cubic] {
-        let mut dst = noise(stream, Size::new(300, 40), pixel_type, 1);
-        let warp = transform.check(check, src, dst.raw()).unwrap();
-        stream.remap(src, Coordinates::Warp(&warp), &interpolation.into(), dst.raw_mut()).unwrap();
-        results.push(dst);
+    let tilted = Transform::perspective([[0.9, 0.2, 3.0], [-0.1, 1.1, 9.0], [1e-3, 0.0, 1.0]]);
+    // Turned this far, some groups of points just fit a window of the source, and others do not.
+    for transform in [tilted, Transform::rotation((150.0, 20.0), 23.0, 1.0)] {
+        for interpolation in [Interpolation::Nearest, Interpolation::Linear, Interpolation::Cubic] {
+            let mut dst = noise(stream, Size::new(300, 40), pixel_type, 1);
+            let warp = transform.check(check, src, dst.raw()).unwrap();
+            stream
+                .remap(src, Coordinates::Warp(&warp), &interpolation.into(), dst.raw_mut())
+                .unwrap();
+            results.push(dst);
+        }
     }
     results
 }
