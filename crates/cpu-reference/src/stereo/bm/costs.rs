@@ -42,6 +42,27 @@ struct Best<S: Simd> {
     rank: S::u32s,
 }
 
+impl<S: Simd> Best<S> {
+    #[inline(always)]
+    fn weigh(&mut self, cost: S::u32s, rank: S::u32s) {
+        // Only the widest vectors compare unsigned lanes and apply masks for free.
+        if S::u32s::LEN == MAX_LANES {
+            let is_better = rank.simd_ne(u32::MAX) & cost.simd_lt(self.cost);
+            (self.cost, self.rank) =
+                (is_better.select(cost, self.cost), is_better.select(rank, self.rank));
+            return;
+        }
+        // This makes the lanes after the last label dearer than any window.
+        let cost = cost | rank & !0xffff;
+        // A lane meets ever later ranks, unless a vector is shorter than a group of eight labels.
+        if S::u32s::LEN < 8 {
+            self.rank = cost.simd_eq(self.cost).select(self.rank.min(rank), self.rank);
+        }
+        let least = self.cost.min(cost);
+        (self.cost, self.rank) = (least, least.simd_eq(self.cost).select(self.rank, rank));
+    }
+}
+
 impl Costs<'_> {
     /// Moves every column down a row. Gives `winners` the cheapest label of the window that ends at each
     /// column from `first` on.
@@ -80,13 +101,25 @@ impl Costs<'_> {
     fn advance_run<S: Simd>(&mut self, simd: S, x: usize) -> [Best<S>; MAX_LANES / 2] {
         let (lanes, length, none) =
             (S::u32s::LEN, run_length::<S>(), S::u32s::splat(simd, u32::MAX));
-        let (width, left) = (self.left.len(), &self.left[x..][..length]);
+        // As local values, these are known not to change with the stores.
+        let (window, width, labels) =
+            (self.window, self.left.len(), self.labels.next_multiple_of(lanes));
+        let (left, right) =
+            (&self.left[x..][..length], &self.right[width - length - x..][..labels + length - 1]);
+        let (windows, ranks) = (&mut self.windows[..labels], &self.ranks[..labels]);
+        let (all_columns, reach) = (&mut *self.columns, (window + length) * lanes);
         let mut run = [Best { cost: none, rank: none }; MAX_LANES / 2];
-        for vector in 0..self.labels.div_ceil(lanes) {
-            let right = &self.right[width - length - x + vector * lanes..][..length - 1 + lanes];
-            let columns = &mut self.columns[(vector * (self.window + width) + x) * lanes..];
-            let entering = &mut columns[self.window * lanes..][..length * lanes];
-            prefetch_all(cast_slice(entering), size_of_val(entering) as isize);
+        for (vector, (window_costs, ranks)) in
+            windows.chunks_exact_mut(lanes).zip(ranks.chunks_exact(lanes)).enumerate()
+        {
+            let right = &right[vector * lanes..vector * lanes + length - 1 + lanes];
+            let start = (vector * (window + width) + x) * lanes;
+            let columns = &mut all_columns[start..start + reach];
+            let entering = &mut columns[window * lanes..][..length * lanes];
+            // The processor alone follows the narrower vectors.
+            if lanes == MAX_LANES {
+                prefetch_all(cast_slice(entering), size_of_val(entering) as isize);
+            }
             let mut sums = [none; MAX_LANES / 2];
             for (index, sum) in sums[..length].iter_mut().enumerate() {
                 let own: S::i16s = S::u32s::splat(simd, left[index]).bitcast();
@@ -99,20 +132,12 @@ impl Costs<'_> {
             }
             let leaving = &columns[..length * lanes];
             let (mut cost, rank): (S::u32s, S::u32s) =
-                (load(simd, self.windows, vector), load(simd, self.ranks, vector));
-            let is_label = rank.simd_ne(none);
+                (load(simd, window_costs, 0), load(simd, ranks, 0));
             for (index, best) in run[..length].iter_mut().enumerate() {
                 cost += sums[index] - load::<S, S::u32s>(simd, leaving, index);
-                let mut is_better = cost.simd_lt(best.cost);
-                // A lane meets ever later ranks, unless a vector is shorter than a group of eight labels.
-                if lanes < 8 {
-                    is_better |= cost.simd_eq(best.cost) & rank.simd_lt(best.rank);
-                }
-                is_better &= is_label;
-                (best.cost, best.rank) =
-                    (is_better.select(cost, best.cost), is_better.select(rank, best.rank));
+                best.weigh(cost, rank);
             }
-            store(cost, self.windows, vector);
+            store(cost, window_costs, 0);
         }
         run
     }
