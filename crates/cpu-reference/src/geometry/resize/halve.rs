@@ -1,6 +1,6 @@
 //! Halving one channel, as in every pyramid: each output is the mean of four inputs, in one pass.
 
-use bytemuck::{Pod, cast_slice};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::Level;
 use gpumat_core::geometry::{Axis, ResizeFilter, ResizePlan, Taps};
 use gpumat_core::{Depth, RawMat};
@@ -66,14 +66,14 @@ fn halve_as<T: Value>(simd: Level, src: &RawMat, dst: &mut RawMat) {
     }
     let src = Rows::<[T; 2]>::of(src).primed();
     let ahead = 2 * src.pitch() * steps_ahead(size_of::<[T; 2]>() * src.width()) as isize;
-    // The output is a fifth of the bytes, too little to repay writing it past the caches.
-    RowsMut::<T>::of(dst).par_rows(4, |y, means| {
-        let [top, bottom] = [2 * y, 2 * y + 1].map(|y| src.row(y));
+    RowsMut::of(dst).par_runs(4, &|y, pixels, means| {
+        let [top, bottom] = [2 * y, 2 * y + 1].map(|y| &src.row(y)[pixels.clone()]);
+        let means = cast_slice_mut(means);
         if means.len() < T::RUN {
             return row(top, bottom, ahead, means);
         }
         dispatch!(simd, _simd => for x in runs(0..means.len(), T::RUN) {
-            row(&top[x..][..T::RUN], &bottom[x..][..T::RUN], ahead, &mut means[x..][..T::RUN]);
+        row(&top[x..][..T::RUN], &bottom[x..][..T::RUN], ahead, &mut means[x..][..T::RUN]);
         });
     });
 }
