@@ -2,10 +2,11 @@
 //! odd columns.
 
 use fearless_simd::Level;
+use fearless_simd::prelude::*;
 
 use super::sweep::sum_entry;
 use super::{COSTS, Cells, CellsMut, Grid, LABELS, Plan, RECEIVED};
-use crate::simd::{dispatch, map};
+use crate::simd::{dispatch, load_at, map};
 use crate::stereo::belief::lane::{Lane, TILE, interleave};
 use crate::stereo::belief::pair::{PairRow, RunRow};
 
@@ -27,7 +28,7 @@ pub(super) fn from_all_labels<T: Lane>(
             }
             let ranked = if field == LABELS { &labels } else { &keys };
             let entries =
-                values.chunks_exact_mut(grid.lanes).zip(ranked.chunks_exact(grid.size.width));
+                values.chunks_exact_mut(grid.lanes).zip(ranked.chunks_exact(padded_width(grid)));
             for (values, ranked) in entries {
                 for (value, ranked) in values.iter_mut().zip(ranked.iter().skip(parity).step_by(2))
                 {
@@ -38,6 +39,10 @@ pub(super) fn from_all_labels<T: Lane>(
     }
 }
 
+fn padded_width(grid: Grid) -> usize {
+    grid.size.width.next_multiple_of(TILE)
+}
+
 /// The best labels so far, as `[rank][column]`.
 struct Ranking {
     keys: Vec<u32>,
@@ -45,25 +50,23 @@ struct Ranking {
 }
 
 impl Ranking {
-    /// Puts a label behind all whose key is no larger.
+    /// Puts a label behind all whose key is no larger. `keys` is whole vectors.
     #[inline(always)]
-    fn insert(&mut self, label: u32, keys: &[u32], ranks: usize) {
-        let width = keys.len();
-        for at in (0..ranks).rev().map(|rank| rank * width) {
-            let (better_keys, own_keys) = self.keys.split_at_mut(at);
-            let (better_labels, own_labels) = self.labels.split_at_mut(at);
-            let (own_keys, own_labels) = (&mut own_keys[..width], &mut own_labels[..width]);
-            for i in 0..width {
-                own_labels[i] = if keys[i] < own_keys[i] { label } else { own_labels[i] };
-                own_keys[i] = own_keys[i].min(keys[i]);
-            }
-            let Some(before) = at.checked_sub(width) else { break };
-            let (better_keys, better_labels) =
-                (&better_keys[before..][..width], &better_labels[before..][..width]);
-            for i in 0..width {
-                let (own, better) = (own_labels[i], better_labels[i]);
-                own_labels[i] = if keys[i] < better_keys[i] { better } else { own };
-                own_keys[i] = own_keys[i].max(better_keys[i]);
+    fn insert<S: Simd>(&mut self, simd: S, label: u32, keys: &[u32], ranks: usize) {
+        let (width, lanes, label) = (keys.len(), S::u32s::LEN, S::u32s::splat(simd, label));
+        for x in (0..width).step_by(lanes) {
+            let key: S::u32s = load_at(simd, keys, x);
+            // What the rank before has pushed out, or else the new label.
+            let (mut moved_key, mut moved_label) = (key, label);
+            for at in (0..ranks).map(|rank| rank * width + x) {
+                let (own_key, own_label): (S::u32s, S::u32s) =
+                    (load_at(simd, &self.keys, at), load_at(simd, &self.labels, at));
+                let is_pushed = key.simd_lt(own_key);
+                is_pushed.select(moved_key, own_key).store_slice(&mut self.keys[at..at + lanes]);
+                is_pushed
+                    .select(moved_label, own_label)
+                    .store_slice(&mut self.labels[at..at + lanes]);
+                (moved_key, moved_label) = (key.max(own_key), is_pushed.select(own_label, label));
             }
         }
     }
@@ -71,7 +74,7 @@ impl Ranking {
 
 /// Takes the labels one by one, so that memory does not grow with their count.
 fn rank_all_labels(plan: &Plan<'_>, grid: Grid, rows: &[PairRow]) -> Ranking {
-    let (width, count) = (grid.size.width, plan.model.labels);
+    let (width, count) = (padded_width(grid), plan.model.labels);
     let mut ranking = Ranking {
         keys: vec![u32::MAX; grid.entries * width],
         labels: vec![0; grid.entries * width],
@@ -79,7 +82,7 @@ fn rank_all_labels(plan: &Plan<'_>, grid: Grid, rows: &[PairRow]) -> Ranking {
     let [mut pixels, mut spare] = [(); 2].map(|()| vec![0; width << grid.level]);
     // Zeros around the labels keep the first and last from being a local minimum.
     let [mut before, mut costs, mut after, mut keys] = [(); 4].map(|()| vec![0; width]);
-    dispatch!(plan.simd, _simd => {
+    dispatch!(plan.simd, simd => {
         for next in 0..=count {
             pixels.fill(0);
             for row in rows.iter().filter(|_| next < count) {
@@ -94,7 +97,7 @@ fn rank_all_labels(plan: &Plan<'_>, grid: Grid, rows: &[PairRow]) -> Ranking {
                     let is_first = plan.lists.local_minima_first & (cost < before.min(after));
                     *key = if is_first { cost } else { cost + ORDINARY };
                 }
-                ranking.insert(next as u32 - 1, &keys, grid.entries.min(next));
+                ranking.insert(simd, next as u32 - 1, &keys, grid.entries.min(next));
             }
             (before, costs, after) = (costs, after, before);
         }
