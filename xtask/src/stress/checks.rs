@@ -22,6 +22,7 @@ pub enum Check {
 const NOT_SANITIZED: &[(&[&str], &str)] = &[
     (&["memory_is_counted_reused"], "it needs the pool, which is off"),
     (&["memory::wgpu::"], "they are for wgpu"),
+    (&["stress::any_pool::"], "they are for the CPU's threads"),
     (&["many_calls", "hundred"], "they repeat other tests' calls thousands of times"),
 ];
 
