@@ -106,7 +106,7 @@ impl VendorFft for CuFft {
         let (plan, work) = (self.plan, work.get::<CudaBuffer>().address);
         // SAFETY: the buffers have the plan's layouts and needs, and outlive the queued work.
         let execute = || unsafe {
-            fft::cufftSetStream(plan, queue.raw.cast())?;
+            fft::cufftSetStream(plan, queue.for_other_work().cast())?;
             if self.work_bytes > 0 {
                 fft::cufftSetWorkArea(plan, work as _)?;
             }

@@ -1,6 +1,7 @@
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use cudarc::driver::sys::{self, CUmemorytype};
 use gpumat_core::Result;
@@ -18,7 +19,9 @@ use crate::memory::CudaBuffer;
 use crate::overlap;
 
 pub(crate) struct CudaQueue {
-    pub(crate) raw: sys::CUstream,
+    raw: sys::CUstream,
+    /// Whether the last thing queued was one of our kernels. Only such a one is overlapped.
+    ends_in_kernel: AtomicBool,
     context: Arc<Context>,
 }
 
@@ -32,7 +35,17 @@ impl CudaQueue {
         let flags = sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
         // SAFETY: `drop` destroys it.
         let raw = context.enter(|| output(|raw| unsafe { driver::cuStreamCreate(raw, flags) }));
-        Ok(Self { raw: raw.map_err(failed("open a stream"))?, context })
+        Ok(Self {
+            raw: raw.map_err(failed("open a stream"))?,
+            ends_in_kernel: false.into(),
+            context,
+        })
+    }
+
+    /// The stream, for queueing anything but our kernels.
+    pub(crate) fn for_other_work(&self) -> sys::CUstream {
+        self.ends_in_kernel.store(false, Ordering::Relaxed);
+        self.raw
     }
 
     /// Queues a copy of as many rows and bytes as `shape` has.
@@ -64,9 +77,9 @@ impl CudaQueue {
                     dst.address,
                     src.address,
                     shape.rows * shape.row_bytes,
-                    self.raw,
+                    self.for_other_work(),
                 ),
-                false => driver::cuMemcpy2DAsync_v2(&copy, self.raw),
+                false => driver::cuMemcpy2DAsync_v2(&copy, self.for_other_work()),
             }
         })
     }
@@ -101,6 +114,7 @@ impl Queue for CudaQueue {
         arguments[launch.buffers.len()] = launch.block.as_ptr().cast_mut().cast();
         let (kernel, mut attribute) = (launch.loaded.get::<CudaKernel>(), overlap::attribute());
         let ([groups_x, groups_y], [x, y]) = (launch.groups, launch.module.spec().group);
+        let follows_kernel = self.ends_in_kernel.swap(true, Ordering::Relaxed);
         let config = sys::CUlaunchConfig {
             gridDimX: groups_x,
             gridDimY: groups_y,
@@ -111,7 +125,7 @@ impl Queue for CudaQueue {
             sharedMemBytes: 0,
             hStream: self.raw,
             attrs: &mut attribute,
-            numAttrs: kernel.overlaps.into(),
+            numAttrs: (kernel.overlaps && follows_kernel).into(),
         };
         // SAFETY: the kernel's signature was generated from the interface that these arguments follow,
         // and the driver copies them before it returns.
@@ -135,7 +149,8 @@ impl Queue for CudaQueue {
     }
 
     fn lend(&self, work: Box<dyn FnOnce(Erased) + '_>) -> Result<()> {
-        let native = CudaStream { context: self.context.raw.cast(), stream: self.raw.cast() };
+        let native =
+            CudaStream { context: self.context.raw.cast(), stream: self.for_other_work().cast() };
         let lent = self.context.enter(|| {
             work(Box::new(native));
             Ok(())
@@ -145,15 +160,16 @@ impl Queue for CudaQueue {
 
     fn record(&self, timed: bool) -> Result<Box<dyn BackendEvent>> {
         // SAFETY: the stream is alive, and of this context.
-        Ok(Box::new(unsafe { CudaEvent::record(&self.context, self.raw, timed) }?))
+        Ok(Box::new(unsafe { CudaEvent::record(&self.context, self.for_other_work(), timed) }?))
     }
 
     fn wait_for(&self, event: &dyn BackendEvent) -> Result<()> {
         let event: &CudaEvent = event.get();
         let flags = sys::CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT as u32;
         // SAFETY: the event and the stream are alive.
-        let queued =
-            self.context.enter(|| unsafe { driver::cuStreamWaitEvent(self.raw, event.raw, flags) });
+        let queued = self.context.enter(|| unsafe {
+            driver::cuStreamWaitEvent(self.for_other_work(), event.raw, flags)
+        });
         queued.map_err(failed("order two streams"))
     }
 
