@@ -65,9 +65,12 @@ fn check_operations(sizes: &[Size], device_slack: u64) {
             );
         }
         // Uploads would take most of the time, and are among the operations.
-        let zeros = |it: &Operand| stream.zeros_dyn((it.size)(size), it.pixel_type).unwrap();
-        let mut mats: Vec<_> = operation.operands.iter().map(zeros).collect();
-        operation.call(&stream, mats.iter_mut().map(|it| &mut **it)).unwrap();
+        let zeros = |it: &Operand| stream.zeros_dyn((it.size)(size), it.pixel_type);
+        let mats: gpumat::Result<Vec<_>> = operation.operands.iter().map(zeros).collect();
+        mats.and_then(|mut mats| operation.call(&stream, mats.iter_mut().map(|it| &mut **it)))
+            .unwrap_or_else(|error| {
+                panic!("call {index}, {name} at {size}, or one before it: {error:?}")
+            });
     };
     // Compiling kernels and running oracles take memory once.
     for &size in sizes.iter().rev().step_by(sizes.len().div_ceil(4)) {
