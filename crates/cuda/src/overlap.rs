@@ -19,7 +19,7 @@ pub(crate) fn rewrite(ptx: &str) -> String {
     format!("{head}\n{{\ngriddepcontrol.wait;\n{body}")
 }
 
-/// What the launch of a rewritten kernel asks for.
+/// What the launch of a rewritten kernel asks for, if it follows another.
 pub(crate) fn attribute() -> sys::CUlaunchAttribute {
     let mut value = sys::CUlaunchAttributeValue { pad: [0; 64] };
     value.programmaticStreamSerializationAllowed = 1;
