@@ -49,6 +49,14 @@ fn large_primes() {
     }
 }
 
+/// A GPU takes a real row in pairs, and 131 of them need several launches.
+#[test]
+fn real_rows_of_twice_a_prime() {
+    for kind in [DftKind::RealForward, DftKind::RealInverse] {
+        Case::new(kind, (262, 2), true).check(&stream());
+    }
+}
+
 #[test]
 fn a_dense_signal_of_prime_length_comes_back() {
     let (stream, values) = (stream(), signal::<Complex<f32>>((65537, 2), 1));

@@ -30,7 +30,12 @@ const NOT_SANITIZED: &[(&[&str], &str)] = &[
 const QUICK: &[&str] = &["stress::packed::", "stress::tiny_and_awkward::"];
 
 /// Likewise of the tests for a simulated device. Together they run every kernel.
-const OCLGRIND: &[&str] = &["stress::packed::", "every_pair_of_depths", "area_keeps_a_flat_image"];
+const OCLGRIND: &[&str] = &[
+    "stress::packed::",
+    "every_pair_of_depths",
+    "area_keeps_a_flat_image",
+    "real_rows_of_twice_a_prime",
+];
 
 /// Likewise for a simulated processor.
 const VALGRIND: &[&str] =
