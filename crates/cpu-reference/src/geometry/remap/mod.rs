@@ -1,5 +1,6 @@
 //! A row is made in chunks. Every point is first pulled inside the source and sampled with no branch.
-//! Those that had to move are then sampled again, with the border.
+//! Those that had to move are then sampled again, with the border. Linear grey on the widest vectors
+//! takes [`grey`] instead, whose misses also go to the border's code.
 
 mod blend;
 mod edge;

@@ -35,7 +35,10 @@ pub fn sweep(
 ) {
     let weights = &*stream.tables.get((rule.radius, rule.sigma), || Weights::new(rule));
     let (width, height, sweep) = (map.width(), map.height(), Sweep { rule, weights });
-    RowsMut::<u8>::of(dst).par_bands_of(4 * rule.radius, 16, |top, mut band| {
+    let cost = rule.radius.pow(2).max(16);
+    // Each band first reads a window's rows, so bands are tall unless a thread would then go without.
+    let grain = (4 * rule.radius).min(height.div_ceil(rayon::current_num_threads())).max(1);
+    RowsMut::<u8>::of(dst).par_bands_of(grain, cost, |top, mut band| {
         let rows = top..top + band.height();
         rows.clone().for_each(|y| band.row(y - top).copy_from_slice(Rows::of(map).row(y)));
         let mut window = Window::new(stream.simd, map, guide, rule.radius);
