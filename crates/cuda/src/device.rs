@@ -29,14 +29,17 @@ impl CudaDriver {
         Ok(driver)
     }
 
+    fn overlaps(&self) -> bool {
+        self.architecture >= overlap::ARCHITECTURE
+    }
+
     fn compile(&self, ptx: &CStr, name: &CStr) -> Result<CudaKernel> {
         let loaded = self.context.enter(|| {
             // SAFETY: the image is PTX that ends in a NUL.
             let module =
                 output(|module| unsafe { driver::cuModuleLoadData(module, ptx.as_ptr().cast()) })?;
             let context = self.context.clone();
-            let mut kernel =
-                CudaKernel { module, function: std::ptr::null_mut(), overlaps: false, context };
+            let mut kernel = CudaKernel { module, function: std::ptr::null_mut(), context };
             // SAFETY: the module has just been loaded.
             unsafe { driver::cuModuleGetFunction(&mut kernel.function, module, name.as_ptr()) }?;
             Ok(kernel)
@@ -85,13 +88,10 @@ impl Driver for CudaDriver {
 
     fn load(&self, wanted: Module) -> Result<Handle> {
         let ptx = wanted.ptx(self.architecture).expect("`cargo xtask kernels` builds every module");
-        let overlaps = self.architecture >= overlap::ARCHITECTURE;
-        let ptx = if overlaps { overlap::rewrite(&ptx) } else { ptx };
+        let ptx = if self.overlaps() { overlap::rewrite(&ptx) } else { ptx };
         let [ptx, name] =
             [&ptx, wanted.spec().name].map(|text| CString::new(text).expect("it has no NUL"));
-        let mut kernel = self.compile(&ptx, &name)?;
-        kernel.overlaps = overlaps;
-        Ok(Handle::new(kernel))
+        self.compile(&ptx, &name).map(Handle::new)
     }
 
     fn plan_fft(&self, request: &FftRequest) -> Result<Option<Box<dyn VendorFft>>> {
@@ -99,15 +99,13 @@ impl Driver for CudaDriver {
     }
 
     fn queue(&self) -> Result<Box<dyn Queue>> {
-        Ok(Box::new(CudaQueue::new(self.context.clone())?))
+        Ok(Box::new(CudaQueue::new(self.context.clone(), self.overlaps())?))
     }
 }
 
 pub(crate) struct CudaKernel {
     module: sys::CUmodule,
     pub(crate) function: sys::CUfunction,
-    /// Whether it went through [`overlap::rewrite`].
-    pub(crate) overlaps: bool,
     context: Arc<Context>,
 }
 

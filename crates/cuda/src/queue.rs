@@ -20,7 +20,10 @@ use crate::overlap;
 
 pub(crate) struct CudaQueue {
     raw: sys::CUstream,
-    /// Whether the last thing queued was one of our kernels. Only such a one is overlapped.
+    /// Whether the kernels went through [`overlap::rewrite`].
+    overlaps: bool,
+    /// Whether the last thing queued was one of our kernels, since nothing else gains from the overlap.
+    /// Threads that share the stream can make it wrong, and the driver then keeps the order anyway.
     ends_in_kernel: AtomicBool,
     context: Arc<Context>,
 }
@@ -31,12 +34,13 @@ unsafe impl Send for CudaQueue {}
 unsafe impl Sync for CudaQueue {}
 
 impl CudaQueue {
-    pub(crate) fn new(context: Arc<Context>) -> Result<Self> {
+    pub(crate) fn new(context: Arc<Context>, overlaps: bool) -> Result<Self> {
         let flags = sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
         // SAFETY: `drop` destroys it.
         let raw = context.enter(|| output(|raw| unsafe { driver::cuStreamCreate(raw, flags) }));
         Ok(Self {
             raw: raw.map_err(failed("open a stream"))?,
+            overlaps,
             ends_in_kernel: false.into(),
             context,
         })
@@ -125,7 +129,7 @@ impl Queue for CudaQueue {
             sharedMemBytes: 0,
             hStream: self.raw,
             attrs: &mut attribute,
-            numAttrs: (kernel.overlaps && follows_kernel).into(),
+            numAttrs: (self.overlaps && follows_kernel).into(),
         };
         // SAFETY: the kernel's signature was generated from the interface that these arguments follow,
         // and the driver copies them before it returns.
