@@ -1,7 +1,9 @@
 use std::thread;
+use std::time::Duration;
 
 use gpumat::dft::{DftEngine, DftKind, DftParams, DftPlan, MAX_DFT_LENGTH};
-use gpumat::{BackendKind, Complex, Size};
+use gpumat::interop::Cuda;
+use gpumat::{BackendKind, Complex, Size, Stream};
 use gpumat_tests::{assert_refused, open_device, stream};
 
 use super::{Case, KINDS, assert_close, engines, own_engine, own_params};
@@ -46,6 +48,41 @@ fn cufft_is_the_default_and_clfft_runs_when_it_is_named() {
         for offsets in [None, Some([1, 2])] {
             let found = Case { offsets, ..case }.run(&stream, &plan, &src);
             assert_close(found, &case.expected(&src), format_args!("{case:?} by {named}"));
+        }
+    }
+}
+
+/// Keeps CUDA's default stream busy for a moment, as another library in the process might.
+#[allow(unsafe_code, reason = "it plays that library")]
+fn hold_up_the_default_stream(stream: &Stream) {
+    type Work = extern "C" fn(usize);
+    extern "C" fn sleep(_: usize) {
+        thread::sleep(Duration::from_millis(30));
+    }
+    let name = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
+    // SAFETY: the driver is loaded and its context current, and this is the function's signature.
+    let queued = stream.with_native(Cuda, [], [], |_, [], []| unsafe {
+        let driver = libloading::Library::new(name).unwrap();
+        let launch = driver.get::<extern "C" fn(usize, Work, usize) -> u32>("cuLaunchHostFunc");
+        launch.unwrap()(0, sleep, 0)
+    });
+    assert_eq!(queued.unwrap(), 0);
+}
+
+/// cuFFT fills a plan's tables on the default stream. The first round loads its kernels, which waits.
+#[test]
+fn a_plan_is_ready_for_its_first_run() {
+    let sizes = [(34, 19), (68, 45), (131, 8), (59, 43), (1009, 3), (4096, 2)];
+    for _ in 0..2 {
+        let stream = open_device().stream().unwrap();
+        let engine = *engines(&stream).last().unwrap();
+        for (size, kind) in sizes.into_iter().zip(KINDS.into_iter().cycle()) {
+            let case = Case::new(kind, size, false);
+            let src = case.noise();
+            if engine == DftEngine::CuFft {
+                hold_up_the_default_stream(&stream);
+            }
+            case.check_on(&stream, &[engine], &src);
         }
     }
 }
