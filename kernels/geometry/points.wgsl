@@ -3,19 +3,13 @@
 #include "geometry/map.wgsl"
 #include "prelude/wide.wgsl"
 
+// Two exact parts add up with one rounding. Past 2^46, the lowest 16 bits only break ties.
 fn nearest_float(value: Wide) -> f32 {
-    // Two exact parts add up with one rounding. Past 2^42, the lowest bits only break ties.
-    let upper = i32(value.y) >> 8;
-    if abs(upper) > 4 {
-        let lower = ((value.y & 0xff) << 16) | (value.x >> 16) | u32((value.x & 0xffff) != 0);
-        return rounded(f32(upper) * 1099511627776.0 + f32(lower) * 65536.0);
-    }
-    let size = select(value, wide_subtract(Wide(), value), i32(value.y) < 0);
-    let zeros = select(clz(size.y), 32 + clz(size.x), size.y == 0);
-    let top = wide_shift_left(size, zeros % 64);
-    let mantissa = top.y >> 8; let rest = (top.y & 0xff) | u32(top.x != 0);
-    let bits = ((189 - zeros) << 23) + mantissa + u32(rest + (mantissa & 1) > 0x80);
-    return as_float(select(bits | (value.y & 0x80000000), 0u, zeros == 64));
+    let is_small = value.y + 0x4000 < 0x8000;
+    let shortened = Wide(funnel(value.x, value.y, 16) | min(value.x & 0xffff, 1), u32(i32(value.y) >> 16));
+    let bits = select(shortened, value, is_small);
+    let sum = f32(i32(funnel(bits.x, bits.y, 24))) * 16777216.0 + f32(bits.x & 0xffffff);
+    return rounded(sum * select(65536.0, 1.0, is_small));
 }
 
 fn form_along<FORM, N>(x: u32, step: u32, y: u32) -> array<f32, N> {

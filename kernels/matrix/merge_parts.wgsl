@@ -2,22 +2,21 @@
 
 var<workgroup> tile: array<atomic<u32>, TILE_WORDS>;
 
-fn staged_value(word: u32) -> u32 { return atomicLoad(&tile[word]); }
+#define PUT(unit) atomicOr(&tile[staged_word(at / 4)], value_in_word(word, i, unit) << (8 * (at % 4)))
 
-#define LOAD(B) words = load_span<B, 4>(job.piece.at, job.piece.bytes)
-#define PUT(unit) atomicOr(&tile[staged_word(at / 4)], span_value(words, i, unit) << (8 * (at % 4)))
+fn scatter(word: u32, piece: Piece) { FOR_VALUES(piece, PUT) }
+
+fn tile_word(x: u32) -> u32 {
+    return funnel(atomicLoad(&tile[staged_word(x / 4)]), atomicLoad(&tile[staged_word(x / 4 + 1)]), 8 * (x % 4));
+}
+
+#define LOAD(B, piece) scatter(load_u32<B>(piece.at) >> (8 * (piece.at % 4)), piece)
+#define STORE(B, piece) store_span<B, 1>(array(tile_word(piece.x)), piece.at, piece.bytes)
 
 fn merge_parts() {
     for (var word = THREAD_X; word < TILE_WORDS; word += GROUP_WIDTH) { atomicStore(&tile[word], 0); }
     group_barrier();
-    for (var index = THREAD_X; index < JOBS; index += GROUP_WIDTH) {
-        let job = find_job(index);
-        if job.piece.bytes > 0 {
-            var words: array<u32, 4>;
-            WITH_PART(job.part, LOAD)
-            FOR_VALUES(job, PUT)
-        }
-    }
+    FOR_PARTS(LOAD)
     group_barrier();
-    store_staged<whole>(0, ROW(whole, GROUP_Y) + TILE_X * p.pixel_bytes, TILE_PIXELS * p.pixel_bytes, THREAD_X, GROUP_WIDTH);
+    FOR_WORDS(whole, p.pixel_bytes, STORE)
 }

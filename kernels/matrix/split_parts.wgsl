@@ -2,21 +2,23 @@
 
 var<workgroup> tile: array<u32, TILE_WORDS>;
 
-#define TAKE(unit) set_span_value(words, i, unit, value_in_word(tile[staged_word(at / 4)], at / unit, unit))
-#define STORE(B) store_piece<B>(words, job.piece)
+#define TAKE(unit) word = with_value(word, i, unit, value_in_word(tile[staged_word(at / 4)], at / unit, unit))
+
+fn gather(piece: Piece) -> u32 {
+    var word = 0u;
+    FOR_VALUES(piece, TAKE)
+    return word;
+}
+
+#define STORE(B, piece) store_span<B, 1>(array(gather(piece)), piece.at, piece.bytes)
 
 fn split_parts() {
     let start = ROW(whole, GROUP_Y) + TILE_X * p.pixel_bytes; let bytes = TILE_PIXELS * p.pixel_bytes;
-    for (var x = 4 * THREAD_X; x < bytes; x += 4 * GROUP_WIDTH) {
-        tile[staged_word(x / 4)] = load_span<whole, 1>(start + x, bytes - x)[0];
-    }
+    // The tile starts with the word that holds its first byte. All loads are in flight together.
+    before = start % 4;
+    var words: array<u32, 8>;
+    UNROLL for (var i = 0u; i < 8; i++) { words[i] = load_u32<whole>(min(start - before + 4 * (THREAD_X + GROUP_WIDTH * i), start + bytes - 1)); }
+    UNROLL for (var i = 0u; i < 8; i++) { tile[staged_word(THREAD_X + GROUP_WIDTH * i)] = words[i]; }
     group_barrier();
-    for (var index = THREAD_X; index < JOBS; index += GROUP_WIDTH) {
-        let job = find_job(index);
-        if job.piece.bytes > 0 {
-            var words = array<u32, 4>();
-            FOR_VALUES(job, TAKE)
-            WITH_PART(job.part, STORE)
-        }
-    }
+    FOR_PARTS(STORE)
 }

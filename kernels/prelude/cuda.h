@@ -29,7 +29,6 @@ typedef long long i64;
 #define atomic_add(pointer, value) atomicAdd(pointer, value)
 #define atomic_min(pointer, value) atomicMin(pointer, value)
 #define atomic_max(pointer, value) atomicMax(pointer, value)
-#define atomic_cmpxchg(pointer, expected, value) atomicCAS(pointer, expected, value)
 #define atomic_or(pointer, value) atomicOr(pointer, value)
 
 #define popcount(value) __popc(value)

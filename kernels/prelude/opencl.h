@@ -27,4 +27,3 @@ typedef long i64;
 #define make_uint2(x, y) ((uint2)(x, y))
 #define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))
 #define make_float2(x, y) ((float2)(x, y))
-#define make_float4(x, y, z, w) ((float4)(x, y, z, w))

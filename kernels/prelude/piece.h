@@ -26,6 +26,12 @@ DEVICE Piece find_piece(Target rows, u32 offset, const u32 unit, u32 index, u32 
     return piece;
 }
 
+// Piece number `index` of the `bytes` from `start` on.
+DEVICE Piece piece_of_run(const GLOBAL u8* start, u32 bytes, u32 index) {
+    Target run = {(GLOBAL u8*)start, 0};
+    return find_piece(run, (u32)(size_t)start, 1, index, 0, bytes, 1);
+}
+
 DEVICE void store_piece(const u32* words, Piece piece) { store_span(words, 4, piece.to, piece.bytes); }
 
 // Reads `count` words from byte `start` of a row, with no branch. They can reach outside the row,

@@ -17,6 +17,12 @@ fn find_piece<B>(y: u32, unit: u32) -> Piece {
     return Piece(row + u32(x), u32(x), y, select(0u, u32(bytes), y < p.height));
 }
 
+fn piece_of_run(start: u32, bytes: u32, index: u32) -> Piece {
+    let edge = i32(16 * index - start % 16);
+    let x = max(edge, 0);
+    return Piece(start + u32(x), u32(x), 0, u32(max(min(edge + 16, i32(bytes)) - x, 0)));
+}
+
 fn store_piece<B>(words: array<u32, 4>, piece: Piece) { store_span<B, 4>(words, piece.at, piece.bytes); }
 
 // Reads N words from byte `start` of a row that is not empty. They can reach outside the row, where
@@ -35,9 +41,10 @@ fn load_window<B, N>(row: u32, start: i32, row_bytes: u32) -> array<u32, N> {
 
 // The 16 bytes that start `bytes` into a span of N words.
 fn drop_bytes<N>(span: array<u32, N>, bytes: u32) -> array<u32, 4> {
-    var near: array<u32, 5>;
-    UNROLL for (var first = 0u; first < N - 4; first++) {
-        UNROLL for (var i = 0u; i < 5; i++) { near[i] = select(near[i], span[first + i], first == bytes / 4); }
+    var near = span;
+    UNROLL for (var level = 0u; level < 3; level++) {
+        let count = 4u >> level; let drops = count < N - 4 && (bytes & (4 * count)) != 0;
+        UNROLL for (var i = 0u; i < N; i++) { near[i] = select(near[i], near[min(i + count, N - 1)], drops); }
     }
     var words: array<u32, 4>;
     UNROLL for (var i = 0; i < 4; i++) { words[i] = funnel(near[i], near[i + 1], 8 * (bytes % 4)); }

@@ -7,12 +7,6 @@
 DEVICE u32 staged_word(u32 word) { return word + word / 32; }
 DEVICE u32 staged_byte(u32 byte) { return byte + byte / 128 * 4; }
 
-// Piece number `index` of the `bytes` from `start` on.
-DEVICE Piece piece_of_run(const GLOBAL u8* start, u32 bytes, u32 index) {
-    Target run = {(GLOBAL u8*)start, 0};
-    return find_piece(run, (u32)(size_t)start, 1, index, 0, bytes, 1);
-}
-
 // `threads` threads together write the `bytes` that start at word `first`.
 DEVICE void store_staged(const LOCAL u32* staged, u32 first, GLOBAL u8* to, u32 bytes, u32 thread, u32 threads) {
     NO_UNROLL for (u32 index = thread; 16 * index < bytes + 15; index += threads) {

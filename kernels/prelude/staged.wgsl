@@ -5,12 +5,6 @@
 
 fn staged_word(word: u32) -> u32 { return word + word / 32; }
 
-fn piece_of_run(start: u32, bytes: u32, index: u32) -> Piece {
-    let edge = i32(16 * index - start % 16);
-    let x = max(edge, 0);
-    return Piece(start + u32(x), u32(x), 0, u32(max(min(edge + 16, i32(bytes)) - x, 0)));
-}
-
 fn store_staged<B>(first_word: u32, to: u32, bytes: u32, thread: u32, threads: u32) {
     for (var index = thread; 16 * index < bytes + 15; index += threads) {
         let piece = piece_of_run(to, bytes, index);

@@ -199,13 +199,15 @@ crate::spec::kernels! {
         params: { lowest_step: i32, step_count: i32, row_shift: u32, row_bytes: u32, height: u32 },
     }
 
-    /// Converts 4 disparities a thread to pixels.
+    /// Converts disparities to pixels.
     DisparityToPixels = disparity_to_pixels {
-        group: [64, 4],
+        group: [256, 1],
         reads: [src],
         writes: [dst],
         constants: [value_bytes] in [[1], [2]],
-        params: { width: u32, height: u32, pixels_per_step: f32, invalid_bits: u32 },
+        params: {
+            pixels_per_step: f32, invalid_bits: u32, row_shift: u32, row_bytes: u32, height: u32,
+        },
     }
 
     /// Turns 4 disparities a thread into points or depths.
@@ -217,12 +219,12 @@ crate::spec::kernels! {
         params: { width: u32, height: u32, least_w: f32, q: [f32; 16] },
     }
 
-    /// Looks up 4 disparities a thread in a table of every value.
+    /// Looks up disparities in a table of every value.
     ExportDisparity = export_disparity {
-        group: [64, 4],
+        group: [256, 1],
         reads: [src, table],
         writes: [dst],
         constants: [result_bytes] in [[1], [2], [4], [8]],
-        params: { width: u32, height: u32, value_bytes: u32 },
+        params: { value_bytes: u32, row_shift: u32, row_bytes: u32, height: u32 },
     }
 }

@@ -5,6 +5,9 @@
 // thread keeps both other sums for its first pixel, and for each next pixel only how they differ. A
 // step down changes such a difference by four products, at the corners of the window: one dot product.
 // A byte is negated by flipping its bits. That leaves out a 1, which the sums of squares make up for.
+//
+// A WIDE window would make the first pixels most of the work. So the threads of a block share out the
+// tile's first window, and the differences lead from there to each run.
 #include "stereo/disparity.h"
 
 #define BLOCK 8
@@ -14,6 +17,8 @@
 #define RIGHT_WORDS ((RUN + 1024 + 256) / 2)
 // The right image's pixels that a run meets.
 #define REACH (RUN + BLOCK - 1)
+// The pixels whose difference to the next a thread keeps.
+#define DROPS (RUN - 1 + WIDE)
 
 #if NVIDIA_ARCH >= 61
 DEVICE u32 signed_dot(u32 a, u32 b, u32 sum) { PTX3("dp4a.s32.s32", a, b, sum); }
@@ -47,7 +52,7 @@ DEVICE u32 two_columns(Source image, Step step, i32 x, i32 width) {
 
 // Index `rank` of a block is label 7 − rank, which orders equal costs.
 typedef struct {
-    u32 products[BLOCK], product_drops[RUN - 1][BLOCK];
+    u32 products[BLOCK], product_drops[DROPS][BLOCK];
     u32 squares, square_drops[REACH - 1];
 } Sums;
 
@@ -55,8 +60,10 @@ DEVICE u32 add_squares(u32 sum, u32 values, u32 flipped, u32 kept) {
     return signed_dot((values ^ flipped) & kept, values, signed_dot(flipped & kept, values, sum));
 }
 
-DEVICE void move_first_pixel(Sums* sums, const LOCAL u32* left, const LOCAL u32* right, u32 flipped, i32 window) {
-    NO_UNROLL for (i32 start = 0; start < window; start += 8) {
+// Takes the window's columns 8 at a time, from `first` on and `stride` apart.
+DEVICE void move_first_pixel(Sums* sums, const LOCAL u32* left, const LOCAL u32* right, u32 flipped, i32 window,
+                             i32 first, i32 stride) {
+    NO_UNROLL for (i32 start = first; start < window; start += stride) {
         u32 l[4], r[8];
         load_local_words(l, 4, left + start / 2);
         load_local_words(r, 8, right + start / 2);
@@ -83,30 +90,54 @@ DEVICE void load_corners(u32* corners, const int words, const LOCAL u32* near, c
     }
 }
 
-DEVICE void move_other_pixels(Sums* sums, const u32* left, const u32* right, u32 flipped) {
+DEVICE void move_other_pixels(Sums* sums, const u32* left, const u32* right, u32 flipped, bool has_window) {
     UNROLL for (int i = 0; i < REACH - 1; i++) {
         sums->square_drops[i] = add_squares(sums->square_drops[i], right[i], low_halves(flipped, ~flipped), ~0u);
     }
     // The squares make up for the far corners' flips from rank 0 on, but a rank meets only those from its own.
     u32 surplus = 0;
     UNROLL for (int rank = 1; rank < BLOCK; rank++) {
-        surplus = signed_dot(right[rank - 1], 0x01010000, surplus);
+        surplus = signed_dot(right[rank - 1], has_window ? 0x01010000 : 0, surplus);
         sums->products[rank] += surplus;
     }
-    UNROLL for (int i = 0; i < RUN - 1; i++) {
+    UNROLL for (int i = 0; i < DROPS; i++) {
         UNROLL for (int rank = 0; rank < BLOCK; rank++) {
             sums->product_drops[i][rank] = signed_dot(left[i], right[i + rank], sums->product_drops[i][rank]);
         }
     }
 }
 
+// A thread's part of the costs of the tile's first pixel, and what its run adds to them.
+DEVICE void share_costs(const Sums* sums, LOCAL u32* parts, LOCAL u32* rises) {
+    u32 part[BLOCK], rise[BLOCK], squares = 0;
+    UNROLL for (int i = 0; i < RUN; i++) squares += sums->square_drops[i];
+    UNROLL for (int rank = 0; rank < BLOCK; rank++) {
+        part[rank] = sums->squares - 2 * sums->products[rank], rise[rank] = -squares;
+        UNROLL for (int i = 0; i < DROPS; i++) rise[rank] += 2 * sums->product_drops[i][rank];
+    }
+    store_local_words(part, BLOCK, parts);
+    store_local_words(rise, BLOCK, rises);
+}
+
+// Replaces one label's rises with the cost of each run's first pixel.
+DEVICE void chain_runs(const LOCAL u32* parts, LOCAL u32* rises, u32 runs) {
+    u32 cost = 0;
+    _Pragma("unroll 4") for (u32 run = 0; run < runs; run++) cost += parts[BLOCK * run];
+    _Pragma("unroll 4") for (u32 run = 0; run < runs; run++) {
+        u32 rise = rises[BLOCK * run];
+        rises[BLOCK * run] = cost;
+        cost += rise;
+    }
+}
+
 // Each pixel's least cost. Its rank is in the low bits of the key, or if WIDE in a digit of the result.
-DEVICE u32 find_least(u32* keys, const Sums* sums, u32 first_rank) {
+DEVICE u32 find_least(u32* keys, const Sums* sums, const LOCAL u32* first_costs, u32 first_rank) {
     const u32 scale = WIDE ? 1 : BLOCK;
     u32 squares[REACH], rest[BLOCK], ranks = 0;
-    squares[0] = scale * sums->squares;
+    squares[0] = WIDE ? 0 : scale * sums->squares;
     UNROLL for (int i = 1; i < REACH; i++) squares[i] = squares[i - 1] - scale * sums->square_drops[i - 1];
-    UNROLL for (int rank = 0; rank < BLOCK; rank++) rest[rank] = (WIDE ? 0 : rank) - 2 * scale * sums->products[rank];
+    UNROLL for (int rank = 0; rank < BLOCK; rank++) rest[rank] = rank - 2 * scale * sums->products[rank];
+    if (WIDE) load_local_words(rest, BLOCK, first_costs);
     UNROLL for (int i = 0; i < RUN; i++) {
         u32 least = ~0u, best = 0;
         UNROLL for (int rank = 0; rank < BLOCK; rank++) {
@@ -123,7 +154,7 @@ DEVICE u32 find_least(u32* keys, const Sums* sums, u32 first_rank) {
 
 RESIDENT_KERNEL(bm_match, 4) {
     SHARED ALIGNED(16) u32 left[2][LEFT_WORDS], right[2][RIGHT_WORDS], keys[THREADS * RUN];
-    SHARED u32 ranks[THREADS];
+    SHARED ALIGNED(16) u32 ranks[THREADS], rises[WIDE ? THREADS * BLOCK : 1];
     const u32 blocks = (p.labels + BLOCK - 1) / BLOCK, block = THREAD_X / p.runs, run = THREAD_X % p.runs;
     const u32 columns = RUN * p.runs, radius = p.window / 2;
     const u32 top = GROUP_Y * p.band_rows, steps = radius + min(p.band_rows, p.area_height - top);
@@ -132,10 +163,11 @@ RESIDENT_KERNEL(bm_match, 4) {
     const u32 left_words = (columns + (p.window & ~7u)) / 2, right_words = left_words + BLOCK / 2 * blocks;
     const u32 left_at = RUN / 2 * run, right_at = left_at + BLOCK / 2 * (blocks - 1 - block);
     const u32 first_rank = max((i32)(BLOCK * (block + 1) - p.labels), 0);
+    const bool has_window = !WIDE || run == 0;
     const bool has_pixel = THREAD_X < columns && GROUP_X * columns + THREAD_X < p.area_width;
 
     // In place of Σl² stands its largest value. Labels past the last get the top bit of their keys.
-    Sums sums = {{0}, {{0}}, 128 * 128 * p.window * p.window, {0}};
+    Sums sums = {{0}, {{0}}, has_window ? 128 * 128 * p.window * p.window : 0, {0}};
     UNROLL for (int rank = 0; rank < BLOCK; rank++) sums.products[rank] = !WIDE && rank < first_rank ? 1 << 27 : 0;
     u32 texture = 0;
 
@@ -160,16 +192,26 @@ RESIDENT_KERNEL(bm_match, 4) {
         group_barrier();
 
         if (block < blocks) {
-            u32 left_corners[RUN], right_corners[RUN + BLOCK], least[RUN];
-            move_first_pixel(&sums, left[0] + left_at, right[0] + right_at, step.flipped, p.window);
+            u32 left_corners[RUN], right_corners[RUN + BLOCK];
+            if (WIDE) move_first_pixel(&sums, left[0], right[0] + right_at - left_at, step.flipped, p.window, RUN * run, columns);
+            else move_first_pixel(&sums, left[0] + left_at, right[0] + right_at, step.flipped, p.window, 0, 8);
             load_corners(left_corners, RUN / 2, left[0] + left_at, left[1] + left_at);
             load_corners(right_corners, (RUN + BLOCK) / 2, right[0] + right_at, right[1] + right_at);
-            move_other_pixels(&sums, left_corners, right_corners, step.flipped);
-            if (index >= radius) {
-                u32 best = find_least(least, &sums, first_rank);
-                store_local_words(least, RUN, keys + RUN * THREAD_X);
-                if (WIDE) ranks[THREAD_X] = best;
+            move_other_pixels(&sums, left_corners, right_corners, step.flipped, has_window);
+        }
+        if (WIDE && index >= radius) {
+            share_costs(&sums, keys + BLOCK * THREAD_X, rises + BLOCK * THREAD_X);
+            group_barrier();
+            NO_UNROLL for (u32 label = THREAD_X; label < BLOCK * blocks; label += THREADS) {
+                u32 at = label / BLOCK * BLOCK * p.runs + label % BLOCK;
+                chain_runs(keys + at, rises + at, p.runs);
             }
+            group_barrier();
+        }
+        if (block < blocks && index >= radius) {
+            u32 least[RUN], best = find_least(least, &sums, rises + WIDE * BLOCK * THREAD_X, first_rank);
+            store_local_words(least, RUN, keys + RUN * THREAD_X);
+            if (WIDE) ranks[THREAD_X] = best;
         }
         group_barrier();
 

@@ -7,6 +7,7 @@
 #define LEFT_WORDS ((THREADS + 256) / 2)
 #define RIGHT_WORDS ((RUN + 1024 + 256) / 2)
 #define REACH (RUN + BLOCK - 1)
+#define DROPS (RUN - 1 + WIDE)
 #define SCALE select(8u, 1u, WIDE == 1)
 
 var<workgroup> left_near: array<u32, LEFT_WORDS>;
@@ -15,9 +16,10 @@ var<workgroup> right_near: array<u32, RIGHT_WORDS>;
 var<workgroup> right_far: array<u32, RIGHT_WORDS>;
 var<workgroup> keys: array<u32, THREADS * RUN>;
 var<workgroup> ranks: array<u32, THREADS>;
+var<workgroup> rises: array<u32, THREADS * BLOCK>;
 
 var<private> products: array<u32, BLOCK>;
-var<private> product_drops: array<u32, (RUN - 1) * BLOCK>;
+var<private> product_drops: array<u32, DROPS * BLOCK>;
 var<private> first_squares: u32;
 var<private> square_drops: array<u32, REACH - 1>;
 
@@ -44,10 +46,11 @@ fn add_squares(sum: u32, values: u32, flipped: u32, kept: u32) -> u32 {
     return signed_dot((values ^ flipped) & kept, values, signed_dot(flipped & kept, values, sum));
 }
 
-fn move_first_pixel(left_at: u32, right_at: u32, flipped: u32) {
+// Takes the window's pairs of columns from `first` to `end`.
+fn move_first_pixel(left_at: u32, right_at: u32, flipped: u32, first: u32, end: u32) {
     var r: array<u32, 5>;
-    UNROLL for (var i = 0u; i < 4; i++) { r[i + 1] = right_near[right_at + i]; }
-    for (var word = 0u; 2 * word < p.window; word++) {
+    UNROLL for (var i = 0u; i < 4; i++) { r[i + 1] = right_near[right_at + first + i]; }
+    for (var word = first; word < end; word++) {
         UNROLL for (var i = 0u; i < 4; i++) { r[i] = r[i + 1]; }
         r[4] = right_near[right_at + word + 4];
         let kept = select(~0u, 0xffffu, 2 * word + 1 == p.window);
@@ -64,18 +67,16 @@ fn corners<NEAR, FAR>(at: u32, column: u32) -> u32 {
     return select(low_halves(near, far), high_halves(near, far), column % 2 == 1);
 }
 
-fn move_other_pixels(left_at: u32, right_at: u32, flipped: u32) {
-    var r: array<u32, REACH - 1>;
-    UNROLL for (var i = 0u; i < REACH - 1; i++) {
-        r[i] = corners<right_near, right_far>(right_at, i);
-        square_drops[i] = add_squares(square_drops[i], r[i], low_halves(flipped, ~flipped), ~0u);
-    }
+fn move_other_pixels(left_at: u32, right_at: u32, flipped: u32, has_window: bool) {
+    var r: array<u32, REACH>;
+    UNROLL for (var i = 0u; i < REACH; i++) { r[i] = corners<right_near, right_far>(right_at, i); }
+    UNROLL for (var i = 0u; i < REACH - 1; i++) { square_drops[i] = add_squares(square_drops[i], r[i], low_halves(flipped, ~flipped), ~0u); }
     var surplus = 0u;
     UNROLL for (var rank = 1u; rank < BLOCK; rank++) {
-        surplus = signed_dot(r[rank - 1], 0x01010000, surplus);
+        surplus = signed_dot(r[rank - 1], select(0u, 0x01010000u, has_window), surplus);
         products[rank] += surplus;
     }
-    UNROLL for (var i = 0u; i < RUN - 1; i++) {
+    UNROLL for (var i = 0u; i < DROPS; i++) {
         let l = corners<left_near, left_far>(left_at, i);
         UNROLL for (var rank = 0u; rank < BLOCK; rank++) {
             product_drops[BLOCK * i + rank] = signed_dot(l, r[i + rank], product_drops[BLOCK * i + rank]);
@@ -83,13 +84,38 @@ fn move_other_pixels(left_at: u32, right_at: u32, flipped: u32) {
     }
 }
 
+fn share_costs() {
+    var squares = 0u;
+    UNROLL for (var i = 0u; i < RUN; i++) { squares += square_drops[i]; }
+    UNROLL for (var rank = 0u; rank < BLOCK; rank++) {
+        var rise = 0 - squares;
+        UNROLL for (var i = 0u; i < DROPS; i++) { rise += 2 * product_drops[BLOCK * i + rank]; }
+        keys[BLOCK * THREAD_X + rank] = first_squares - 2 * products[rank];
+        rises[BLOCK * THREAD_X + rank] = rise;
+    }
+}
+
+fn chain_runs(at: u32) {
+    var cost = 0u;
+    for (var run = 0u; run < p.runs; run++) { cost += keys[at + BLOCK * run]; }
+    for (var run = 0u; run < p.runs; run++) {
+        let rise = rises[at + BLOCK * run];
+        rises[at + BLOCK * run] = cost;
+        cost += rise;
+    }
+}
+
 fn find_least(first_rank: u32) {
     var squares: array<u32, REACH>;
     var rest: array<u32, BLOCK>;
     var digits = 0u;
+#if WIDE == 1
+    UNROLL for (var rank = 0u; rank < BLOCK; rank++) { rest[rank] = rises[BLOCK * THREAD_X + rank]; }
+#else
     squares[0] = SCALE * first_squares;
+    UNROLL for (var rank = 0u; rank < BLOCK; rank++) { rest[rank] = rank - 2 * SCALE * products[rank]; }
+#endif
     UNROLL for (var i = 1u; i < REACH; i++) { squares[i] = squares[i - 1] - SCALE * square_drops[i - 1]; }
-    UNROLL for (var rank = 0u; rank < BLOCK; rank++) { rest[rank] = select(rank, 0u, WIDE == 1) - 2 * SCALE * products[rank]; }
     UNROLL for (var i = 0u; i < RUN; i++) {
         var least = ~0u; var best = 0u;
         UNROLL for (var rank = 0u; rank < BLOCK; rank++) {
@@ -135,8 +161,9 @@ fn bm_match() {
     let left_at = RUN / 2 * run; let right_at = left_at + BLOCK / 2 * (blocks - 1 - block);
     let first_rank = max(BLOCK * (block + 1), p.labels) - p.labels;
     let has_pixel = THREAD_X < columns && GROUP_X * columns + THREAD_X < p.area_width;
+    let has_window = WIDE == 0 || run == 0; let window_words = radius + 1;
 
-    first_squares = 128 * 128 * p.window * p.window;
+    first_squares = select(0, 128 * 128 * p.window * p.window, has_window);
     UNROLL for (var rank = 0u; rank < BLOCK; rank++) { products[rank] = select(0u, 1u << 27, WIDE == 0 && rank < first_rank); }
     var slopes = 0u;
 
@@ -159,10 +186,23 @@ fn bm_match() {
         group_barrier();
 
         if block < blocks {
-            move_first_pixel(left_at, right_at, rows.flipped);
-            move_other_pixels(left_at, right_at, rows.flipped);
-            if index >= radius { find_least(first_rank); }
+#if WIDE == 1
+            let share = (window_words + p.runs - 1) / p.runs; let first = min(run * share, window_words);
+            move_first_pixel(0, right_at - left_at, rows.flipped, first, min(first + share, window_words));
+#else
+            move_first_pixel(left_at, right_at, rows.flipped, 0, window_words);
+#endif
+            move_other_pixels(left_at, right_at, rows.flipped, has_window);
         }
+#if WIDE == 1
+        if index >= radius {
+            share_costs();
+            group_barrier();
+            for (var label = THREAD_X; label < BLOCK * blocks; label += THREADS) { chain_runs(label / BLOCK * BLOCK * p.runs + label % BLOCK); }
+            group_barrier();
+        }
+#endif
+        if block < blocks && index >= radius { find_least(first_rank); }
         group_barrier();
 
         if has_pixel && index >= radius {

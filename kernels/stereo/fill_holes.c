@@ -1,6 +1,6 @@
 // Each thread fills the holes in its own stretch of the row, knowing the ends of the other stretches.
 // A stretch is a few pieces of 16 aligned bytes.
-#include "prelude/staged.h"
+#include "prelude/piece.h"
 #include "stereo/disparity.h"
 
 #define PIXELS 8

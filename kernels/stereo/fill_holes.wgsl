@@ -1,5 +1,5 @@
 // See fill_holes.c.
-#include "prelude/staged.wgsl"
+#include "prelude/piece.wgsl"
 #include "stereo/disparity.wgsl"
 
 #define PIXELS 8

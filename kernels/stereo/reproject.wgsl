@@ -1,9 +1,10 @@
+#include "prelude/piece.wgsl"
 #include "stereo/disparity.wgsl"
 
 #define NAN_BITS 0x7fc00000u
 #define WORDS (4 * CHANNELS)
 
-var<workgroup> staged: array<u32, GROUP_HEIGHT * GROUP_WIDTH * WORDS>;
+var<workgroup> staged: array<u32, GROUP_HEIGHT * GROUP_WIDTH * WORDS + 3>;
 
 fn reproject() {
     let x = 4 * GLOBAL_X; let y = GLOBAL_Y;
@@ -25,13 +26,14 @@ fn reproject() {
         }
     }
     group_barrier();
-    UNROLL for (var i = 0u; i < CHANNELS; i++) {
-        let word = 4 * (GROUP_WIDTH * i + THREAD_X);
-        let at = GROUP_WIDTH * WORDS * GROUP_X + word;
-        if at < CHANNELS * p.width && y < p.height {
-            let first = GROUP_WIDTH * WORDS * THREAD_Y + word;
-            let four = array(staged[first], staged[first + 1], staged[first + 2], staged[first + 3]);
-            store_span<dst, 4>(four, ROW(dst, y) + 4 * at, 4 * (CHANNELS * p.width - at));
+    // A view's row has one more piece.
+    let start = 4 * GROUP_WIDTH * WORDS * GROUP_X;
+    let bytes = select(0, min(4 * CHANNELS * p.width - start, 4 * GROUP_WIDTH * WORDS), y < p.height);
+    UNROLL for (var i = 0u; i <= CHANNELS; i++) {
+        let piece = piece_of_run(ROW(dst, y) + start, bytes, GROUP_WIDTH * i + THREAD_X);
+        if piece.bytes > 0 {
+            let first = GROUP_WIDTH * WORDS * THREAD_Y + piece.x / 4;
+            store_piece<dst>(array(staged[first], staged[first + 1], staged[first + 2], staged[first + 3]), piece);
         }
     }
 }

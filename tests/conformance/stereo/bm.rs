@@ -95,6 +95,9 @@ fn large_windows_equal_the_oracle() {
     for (disparities, window) in [(13, 63), (13, 65), (3, 129), (2, 255)] {
         check_area((131, 2), BmParams { texture_threshold: 75.0, ..with(disparities, window) });
     }
+    // More disparities leave fewer threads to share a window.
+    check_area((80, 2), with(100, 101));
+    check_area((30, 2), with(300, 67));
     check_area((1, 1), with(1024, 255));
     check_area((1100, 2), BmParams { texture_threshold: 75.0, ..with(2, 31) });
 }

@@ -159,16 +159,18 @@ impl StereoOps for GpuStream {
         scale: DisparityScale,
         dst: &mut RawMat,
     ) -> Result<()> {
+        let Pieces { groups, row_shift, row_bytes, height } = Pieces::of(dst);
         let kernel = DisparityToPixels {
             src: bind(src),
             dst: bind(dst),
             value_bytes: src.depth().bytes() as u32,
-            width: src.width() as u32,
-            height: src.height() as u32,
             pixels_per_step: 1.0 / scale.unit() as f32,
             invalid_bits: f32::NAN.to_bits(),
+            row_shift,
+            row_bytes,
+            height,
         };
-        self.launch(kernel, [src.width().div_ceil(4), src.height()])
+        self.launch_groups(kernel, groups)
     }
 
     fn reproject(&self, src: &RawMat, q: &Reprojection, dst: &mut RawMat) -> Result<()> {
@@ -193,15 +195,17 @@ impl StereoOps for GpuStream {
     ) -> Result<()> {
         let key = [export.per_step.to_bits(), export.invalid.to_bits(), export.depth as u64];
         let table = self.table(TableKey::new("disparity export", key), || export.table())?;
+        let Pieces { groups, row_shift, row_bytes, height } = Pieces::of(dst);
         let kernel = ExportDisparity {
             src: bind(src),
             table: table.bind(),
             dst: bind(dst),
             result_bytes: export.depth.bytes() as u32,
-            width: src.width() as u32,
-            height: src.height() as u32,
             value_bytes: src.depth().bytes() as u32,
+            row_shift,
+            row_bytes,
+            height,
         };
-        self.launch(kernel, [src.width().div_ceil(4), src.height()])
+        self.launch_groups(kernel, groups)
     }
 }
