@@ -3,23 +3,25 @@
 #include "geometry/map.wgsl"
 #include "prelude/wide.wgsl"
 
-// Two exact parts add up with one rounding. Past 2^46, the lowest 16 bits only break ties.
-fn nearest_float(value: Wide) -> f32 {
-    let is_small = value.y + 0x4000 < 0x8000;
-    let shortened = Wide(funnel(value.x, value.y, 16) | min(value.x & 0xffff, 1), u32(i32(value.y) >> 16));
-    let bits = select(shortened, value, is_small);
-    let sum = f32(i32(funnel(bits.x, bits.y, 24))) * 16777216.0 + f32(bits.x & 0xffffff);
-    return rounded(sum * select(65536.0, 1.0, is_small));
-}
+// Two exact parts add up with one rounding.
+fn float_of_parts(upper: i32, lower: u32, unit: f32) -> f32 { return rounded(f32(upper) * (16777216 * unit) + f32(lower & 0xffffff) * unit); }
+
+// Past 2^46, the lowest 16 bits only break ties.
+fn is_short(value: Wide) -> bool { return value.y + 0x4000 < 0x8000; }
+fn short_float(value: Wide) -> f32 { return float_of_parts(i32(funnel(value.x, value.y, 24)), value.x, 1); }
+fn long_float(value: Wide) -> f32 { return float_of_parts(i32(value.y) >> 8, funnel(value.x, value.y, 16) | min(value.x & 0xffff, 1), 65536); }
 
 fn form_along<FORM, N>(x: u32, step: u32, y: u32) -> array<f32, N> {
     let slope = Wide(p.forms[6 * FORM], p.forms[6 * FORM + 1]); let rise = wide_multiply(slope, widen(step));
     let down = wide_multiply(Wide(p.forms[6 * FORM + 2], p.forms[6 * FORM + 3]), widen(y));
-    var sum = wide_add(wide_add(wide_multiply(slope, widen(x)), down), Wide(p.forms[6 * FORM + 4], p.forms[6 * FORM + 5]));
+    var sums: array<Wide, N>;
+    sums[0] = wide_add(wide_add(wide_multiply(slope, widen(x)), down), Wide(p.forms[6 * FORM + 4], p.forms[6 * FORM + 5]));
+    UNROLL for (var i = 1u; i < N; i++) { sums[i] = wide_add(sums[i - 1], rise); }
     var values: array<f32, N>;
-    UNROLL for (var i = 0u; i < N; i++) {
-        values[i] = nearest_float(sum);
-        sum = wide_add(sum, rise);
+    var any_short = false;
+    UNROLL for (var i = 0u; i < N; i++) { values[i] = long_float(sums[i]); any_short |= is_short(sums[i]); }
+    if any_short {
+        UNROLL for (var i = 0u; i < N; i++) { values[i] = select(values[i], short_float(sums[i]), is_short(sums[i])); }
     }
     return values;
 }
@@ -36,7 +38,7 @@ fn exact_reciprocal(w: f32) -> f32 {
 }
 
 fn warp_point(u: f32, v: f32, reciprocal: f32) -> vec2f {
-    return point_from_bits(bitcast<vec2u>(vec2(rounded(u * reciprocal), rounded(v * reciprocal)) * p.scale)).at;
+    return clamp(vec2(rounded(u * reciprocal), rounded(v * reciprocal)) * p.scale, vec2(-16777216.0), vec2(16777216.0));
 }
 
 // For N outputs `step` apart. Those past the end of the row get any point.

@@ -46,18 +46,21 @@ fn add_squares(sum: u32, values: u32, flipped: u32, kept: u32) -> u32 {
     return signed_dot((values ^ flipped) & kept, values, signed_dot(flipped & kept, values, sum));
 }
 
-// Takes the window's pairs of columns from `first` to `end`.
-fn move_first_pixel(left_at: u32, right_at: u32, flipped: u32, first: u32, end: u32) {
-    var r: array<u32, 5>;
-    UNROLL for (var i = 0u; i < 4; i++) { r[i + 1] = right_near[right_at + first + i]; }
-    for (var word = first; word < end; word++) {
-        UNROLL for (var i = 0u; i < 4; i++) { r[i] = r[i + 1]; }
-        r[4] = right_near[right_at + word + 4];
-        let kept = select(~0u, 0xffffu, 2 * word + 1 == p.window);
-        let l = left_near[left_at + word] & kept;
-        first_squares = add_squares(first_squares, r[0], flipped, kept);
-        UNROLL for (var rank = 0u; rank < BLOCK; rank++) {
-            products[rank] = signed_dot(l, funnel(r[rank / 2], r[rank / 2 + 1], 16 * (rank % 2)), products[rank]);
+fn move_first_pixel(left_at: u32, right_at: u32, flipped: u32, first: u32, stride: u32) {
+    for (var start = first; start < p.window; start += stride) {
+        var r: array<u32, 8>;
+        UNROLL for (var i = 0u; i < 8; i++) { r[i] = right_near[right_at + start / 2 + i]; }
+        var shifted: array<u32, 7>;
+        UNROLL for (var i = 0u; i < 7; i++) { shifted[i] = funnel(r[i], r[i + 1], 16); }
+        UNROLL for (var i = 0u; i < 4; i++) {
+            if start + 2 * i < p.window {
+                let kept = select(~0u, 0xffffu, start + 2 * i + 1 == p.window);
+                let l = left_near[left_at + start / 2 + i] & kept;
+                first_squares = add_squares(first_squares, r[i], flipped, kept);
+                UNROLL for (var rank = 0u; rank < BLOCK; rank++) {
+                    products[rank] = signed_dot(l, select(r[i + rank / 2], shifted[i + rank / 2], rank % 2 == 1), products[rank]);
+                }
+            }
         }
     }
 }
@@ -161,7 +164,7 @@ fn bm_match() {
     let left_at = RUN / 2 * run; let right_at = left_at + BLOCK / 2 * (blocks - 1 - block);
     let first_rank = max(BLOCK * (block + 1), p.labels) - p.labels;
     let has_pixel = THREAD_X < columns && GROUP_X * columns + THREAD_X < p.area_width;
-    let has_window = WIDE == 0 || run == 0; let window_words = radius + 1;
+    let has_window = WIDE == 0 || run == 0;
 
     first_squares = select(0, 128 * 128 * p.window * p.window, has_window);
     UNROLL for (var rank = 0u; rank < BLOCK; rank++) { products[rank] = select(0u, 1u << 27, WIDE == 0 && rank < first_rank); }
@@ -187,10 +190,9 @@ fn bm_match() {
 
         if block < blocks {
 #if WIDE == 1
-            let share = (window_words + p.runs - 1) / p.runs; let first = min(run * share, window_words);
-            move_first_pixel(0, right_at - left_at, rows.flipped, first, min(first + share, window_words));
+            move_first_pixel(0, right_at - left_at, rows.flipped, RUN * run, columns);
 #else
-            move_first_pixel(left_at, right_at, rows.flipped, 0, window_words);
+            move_first_pixel(left_at, right_at, rows.flipped, 0, 8);
 #endif
             move_other_pixels(left_at, right_at, rows.flipped, has_window);
         }
