@@ -54,7 +54,7 @@ impl Driver for CudaDriver {
             max_buffer_bytes: isize::MAX as usize,
             max_groups: [i32::MAX as u32, 65_535],
             group_bytes: 32 << 10,
-            transfer_bytes: 256 << 10,
+            transfer_bytes: 1 << 20,
             max_loop_rounds: None,
         }
     }

@@ -2,7 +2,9 @@
 //! several threads copy while the device's engine moves the other pieces.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use gpumat_core::backend::BackendEvent;
 use gpumat_core::{Dyn, HostMemory, HostView, HostViewMut, Layout, Result};
 use parking_lot::Mutex;
 
@@ -12,13 +14,9 @@ use crate::launch::Binding;
 use crate::pool::Block;
 use crate::stream::GpuStream;
 
-/// The least and the most bytes in a piece of an upload, which one thread fills.
-const UPLOAD_PIECE_BYTES: (usize, usize) = (512 << 10, 1 << 20);
-/// Threads empty a download's pieces in parts of this size.
-const DOWNLOAD_PART_BYTES: usize = 256 << 10;
-// More threads only contend for the driver.
-const UPLOAD_THREADS: usize = 6;
-const DOWNLOAD_THREADS: usize = 8;
+/// Threads fill and empty the pieces in parts of this size.
+const PART_BYTES: usize = 256 << 10;
+const THREADS: usize = 8;
 
 /// The bytes of a block and how many of them may be in flight, for small and for large transfers.
 const CLASSES: [(usize, usize); 2] = [(64 << 10, 64), (8 << 20, 4)];
@@ -99,6 +97,10 @@ impl Piece {
         )
     }
 
+    fn bytes(&self) -> usize {
+        self.rows * self.row_bytes
+    }
+
     fn host_span(&self, pitch: usize) -> usize {
         (self.rows - 1) * pitch + self.row_bytes
     }
@@ -110,10 +112,10 @@ impl GpuStream {
         &self,
         host: &Layout,
         device_pitch: usize,
-        piece_bytes: usize,
         mut transfer: impl FnMut(&Block, Vec<Slot<'_>>, &[Piece]) -> Result<()>,
     ) -> Result<()> {
         let class = usize::from(host.row_bytes() * host.height() > CLASSES[0].0);
+        let piece_bytes = self.device.limits.transfer_bytes;
         let mut pieces = pieces(host, device_pitch, piece_bytes).peekable();
         while pieces.peek().is_some() {
             let mut block = self.take_block(class)?;
@@ -142,18 +144,28 @@ impl GpuStream {
     }
 
     pub(crate) fn staged_upload(&self, src: HostView<'_, Dyn>, dst: Binding<'_>) -> Result<()> {
-        let (least, most) = UPLOAD_PIECE_BYTES;
-        let piece_bytes = self.device.limits.transfer_bytes.clamp(least, most);
-        self.in_blocks(src.layout(), dst.pitch, piece_bytes, |block, slots, run| {
+        self.in_blocks(src.layout(), dst.pitch, |block, mut slots, run| {
+            let (mut copies, mut parts) = (Vec::new(), Vec::new());
+            for (slot, piece) in slots.iter_mut().zip(run) {
+                let (ends, earlier) = (piece.ends(block, slot, dst), parts.len());
+                let mut rest = slot.bytes_mut();
+                for part in piece.split([src.pitch(), dst.pitch], PART_BYTES) {
+                    let staged = rest.split_off_mut(..part.bytes()).expect("a slot holds a piece");
+                    parts.push((copies.len(), part, staged));
+                }
+                copies.push((ends, AtomicUsize::new(parts.len() - earlier)));
+            }
             self.submit(&[block.bind()], &[dst], |queue| {
-                share_out(slots.into_iter().zip(run), UPLOAD_THREADS, |(mut slot, piece)| {
-                    let from = &src.bytes()[piece.host_offset..];
-                    let rows = slot.bytes_mut().chunks_mut(piece.row_bytes).take(piece.rows);
-                    for (y, row) in rows.enumerate() {
+                share_out(parts, |(index, part, staged)| {
+                    let from = &src.bytes()[part.host_offset..];
+                    for (y, row) in staged.chunks_mut(part.row_bytes).enumerate() {
                         row.copy_from_slice(&from[y * src.pitch()..][..row.len()]);
                     }
-                    let (staged, target) = piece.ends(block, &slot, dst);
-                    queue.start_upload(staged, target)
+                    let ((staged, target), unfilled) = &copies[index];
+                    match unfilled.fetch_sub(1, Ordering::AcqRel) {
+                        1 => queue.start_upload(*staged, *target),
+                        _ => Ok(()),
+                    }
                 })
             })?;
             self.timeline.mark_now()
@@ -174,28 +186,27 @@ impl GpuStream {
             (rest, passed) = (after, end);
             target
         };
-        let piece_bytes = self.device.limits.transfer_bytes;
-        self.in_blocks(&layout, src.pitch, piece_bytes, |block, slots, run| {
+        self.in_blocks(&layout, src.pitch, |block, slots, run| {
             self.submit(&[src], &[block.bind()], |queue| {
                 let start = |(slot, piece): (&Slot<'_>, &Piece)| {
                     let (staged, source) = piece.ends(block, slot, src);
                     queue.start_download(source, staged)?;
                     queue.record(false)
                 };
-                let events = slots.iter().zip(run).map(start).collect::<Result<Vec<_>>>()?;
+                let events = slots.iter().zip(run).map(start).collect::<Result<_>>()?;
+                let arrivals = Arrivals { events, count: 0.into(), asking: Mutex::new(()) };
                 let mut parts = Vec::new();
-                for ((slot, piece), event) in slots.iter().zip(run).zip(&events) {
+                for (index, (slot, piece)) in slots.iter().zip(run).enumerate() {
                     let mut staged = 0..0;
-                    for part in piece.split([pitch, src.pitch], DOWNLOAD_PART_BYTES) {
-                        staged = staged.end..staged.end + part.rows * part.row_bytes;
-                        parts.push((event, slot, staged.clone(), part.row_bytes, target_of(part)));
+                    for part in piece.split([pitch, src.pitch], PART_BYTES) {
+                        staged = staged.end..staged.end + part.bytes();
+                        parts.push((index, slot, staged.clone(), part.row_bytes, target_of(part)));
                     }
                 }
                 // Earlier work may take long, and only the calling thread should wait for that.
-                events[0].wait()?;
-                share_out(parts.into_iter(), DOWNLOAD_THREADS, |part| {
-                    let (event, slot, staged, row_bytes, to) = part;
-                    event.wait()?;
+                arrivals.wait_for(0)?;
+                share_out(parts, |(index, slot, staged, row_bytes, to)| {
+                    arrivals.wait_for(index)?;
                     for (y, row) in slot.bytes()[staged].chunks(row_bytes).enumerate() {
                         to[y * pitch..][..row.len()].copy_from_slice(row);
                     }
@@ -209,27 +220,52 @@ impl GpuStream {
     }
 }
 
-/// Does the pieces in order on a few threads. The calling one takes part: waking another, or being
-/// woken, takes about as long as copying a piece.
-fn share_out<T>(
-    pieces: impl ExactSizeIterator<Item = T> + Send,
-    most_threads: usize,
-    work: impl Fn(T) -> Result<()> + Sync,
-) -> Result<()> {
-    let (count, pieces, outcome) = (pieces.len(), Mutex::new(pieces), Mutex::new(Ok(())));
+/// The pieces of a download. One thread at a time asks the driver, whose lock would put the others to sleep.
+struct Arrivals {
+    events: Vec<Box<dyn BackendEvent>>,
+    count: AtomicUsize,
+    asking: Mutex<()>,
+}
+
+impl Arrivals {
+    fn wait_for(&self, piece: usize) -> Result<()> {
+        while self.count.load(Ordering::Acquire) <= piece {
+            let Some(_turn) = self.asking.try_lock() else {
+                std::thread::yield_now();
+                continue;
+            };
+            let next = self.count.load(Ordering::Acquire);
+            if next <= piece {
+                self.events[next].wait()?;
+                self.count.store(next + 1, Ordering::Release);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Does the parts in order on a few threads. The calling one takes part: waking another, or being
+/// woken, takes about as long as copying a part.
+fn share_out<T: Send>(parts: Vec<T>, work: impl Fn(T) -> Result<()> + Sync) -> Result<()> {
+    let (count, parts, outcome) = (parts.len(), Mutex::new(parts.into_iter()), Mutex::new(Ok(())));
     let take_part = || {
-        if let Err(error) = std::iter::from_fn(|| pieces.lock().next()).try_for_each(&work) {
+        if let Err(error) = std::iter::from_fn(|| parts.lock().next()).try_for_each(&work) {
             *outcome.lock() = Err(error);
         }
     };
     if count == 1 {
         take_part();
     } else {
-        rayon::in_place_scope(|scope| {
-            let threads = count.min(most_threads).min(rayon::current_num_threads());
-            (1..threads).for_each(|_| scope.spawn(|_| take_part()));
-            take_part();
-        });
+        let threads = count.min(THREADS).min(rayon::current_num_threads());
+        rayon::in_place_scope(|scope| recruit(scope, threads - 1, &take_part));
     }
     outcome.into_inner()
+}
+
+/// Runs `work` here and on `others` more threads, of which each wakes two.
+fn recruit<'a>(scope: &rayon::Scope<'a>, others: usize, work: &'a (dyn Fn() + Sync)) {
+    for half in [others.div_ceil(2), others / 2].into_iter().filter(|&half| half > 0) {
+        scope.spawn(move |scope| recruit(scope, half - 1, work));
+    }
+    work();
 }
