@@ -24,29 +24,18 @@ fn lanes_neighbours(upward: u32, downward: u32) -> vec2u { return vec2(lanes_get
 //
 // Don't use `subgroupMin`. A wider subgroup holds other rows too, and NVIDIA's driver 580 makes it a
 // subroutine that is slower than this, and that in some large kernels tests the wrong predicate.
-//
-// With EAGER it takes more shuffles in fewer rounds, for a kernel with too few threads to hide them.
-fn lanes_halves_min<MIN, EAGER>(own: u32) -> u32 { return min_of_like_lanes<MIN, EAGER>(MIN(own, subgroupShuffleXor(own, 1u))); }
-
-// Even lanes follow the first word, and odd lanes the second.
-fn lanes_halves_min_two<MIN, EAGER>(own: vec2u) -> vec2u {
-    let is_odd = LANE % 2 == 1; let shares = select(own, own.yx, is_odd);
-    let value = min_of_like_lanes<MIN, EAGER>(MIN(shares.x, subgroupShuffleXor(shares.y, 1u)));
-    return vec2(lanes_get(value, 0), lanes_get(value, 1));
+fn lanes_halves_min<MIN>(own: u32) -> u32 {
+    var value = own;
+    UNROLL for (var i = 0u; i < 5; i++) { value = MIN(value, subgroupShuffleXor(value, 1u << i)); }
+    return value;
 }
 
-// Among the even lanes, and among the odd ones.
-fn min_of_like_lanes<MIN, EAGER>(own: u32) -> u32 {
-    var value = own;
-#if EAGER == 1
-    UNROLL for (var i = 1u; i < 5; i += 2) {
-        let others = vec3(subgroupShuffleXor(value, 1u << i), subgroupShuffleXor(value, 2u << i), subgroupShuffleXor(value, 3u << i));
-        value = MIN(MIN(value, others.x), MIN(others.y, others.z));
-    }
-#else
+// Even lanes follow the first word, and odd lanes the second.
+fn lanes_halves_min_two<MIN>(own: vec2u) -> vec2u {
+    let is_odd = LANE % 2 == 1; let shares = select(own, own.yx, is_odd);
+    var value = MIN(shares.x, subgroupShuffleXor(shares.y, 1u));
     UNROLL for (var i = 1u; i < 5; i++) { value = MIN(value, subgroupShuffleXor(value, 1u << i)); }
-#endif
-    return value;
+    return vec2(lanes_get(value, 0), lanes_get(value, 1));
 }
 
 #else
@@ -76,7 +65,7 @@ fn lanes_neighbours(upward: u32, downward: u32) -> vec2u {
 fn each_min<MIN>(a: vec2u, b: vec2u) -> vec2u { return vec2(MIN(a.x, b.x), MIN(a.y, b.y)); }
 
 // Each lane compares four lanes' values, and then eight of those results.
-fn lanes_halves_min_two<MIN, EAGER>(own: vec2u) -> vec2u {
+fn lanes_halves_min_two<MIN>(own: vec2u) -> vec2u {
     var values = own;
     var at = lanes_publish(values);
     UNROLL for (var i = 1u; i < 4; i++) { values = each_min<MIN>(values, lanes_exchange[at ^ i]); }
@@ -85,6 +74,6 @@ fn lanes_halves_min_two<MIN, EAGER>(own: vec2u) -> vec2u {
     return values;
 }
 
-fn lanes_halves_min<MIN, EAGER>(own: u32) -> u32 { return lanes_halves_min_two<MIN, EAGER>(vec2(own)).x; }
+fn lanes_halves_min<MIN>(own: u32) -> u32 { return lanes_halves_min_two<MIN>(vec2(own)).x; }
 
 #endif

@@ -1,7 +1,6 @@
 // Takes the vertical and diagonal paths out from the middle.
 #include "stereo/sgm_path.wgsl"
 
-#define FEW_LINES 0
 #define STRIDE COLUMN_STRIDE
 #define AXES p.axes
 

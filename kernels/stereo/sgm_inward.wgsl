@@ -1,7 +1,6 @@
 // Takes the paths of all axes to the middle. The longest lines start first.
 #include "stereo/sgm_path.wgsl"
 
-#define FEW_LINES select(0, 1, LABELS <= 2)
 #define STRIDE ROW_STRIDE
 #define AXES p.axes
 

@@ -52,9 +52,9 @@ fn packed_min(a: u32, b: u32) -> u32 {
 #endif
 }
 
-fn lanes_pair_min(pair: Pair) -> Pair { return to_pair(lanes_halves_min<packed_min, FEW_LINES>(to_word(pair))); }
+fn lanes_pair_min(pair: Pair) -> Pair { return to_pair(lanes_halves_min<packed_min>(to_word(pair))); }
 
 fn lanes_pairs_min(a: Pair, b: Pair) -> array<Pair, 2> {
-    let least = lanes_halves_min_two<packed_min, FEW_LINES>(vec2(to_word(a), to_word(b)));
+    let least = lanes_halves_min_two<packed_min>(vec2(to_word(a), to_word(b)));
     return array(to_pair(least.x), to_pair(least.y));
 }

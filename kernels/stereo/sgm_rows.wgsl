@@ -1,7 +1,6 @@
 // Takes the horizontal paths out from the middle, and picks the winners.
 #include "stereo/sgm_winner.wgsl"
 
-#define FEW_LINES 1
 #define STRIDE ROW_STRIDE
 #define PATH_COUNT (2 * AXES + 2)
 #define MIDDLE (PADDED_WIDTH / 2)

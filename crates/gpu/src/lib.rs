@@ -19,5 +19,6 @@ mod stereo;
 mod stream;
 mod tables;
 mod timeline;
+mod uncached;
 
 pub use backend::GpuBackend;

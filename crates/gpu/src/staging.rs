@@ -13,6 +13,7 @@ use crate::host_memory::{Slot, Slots};
 use crate::launch::Binding;
 use crate::pool::Block;
 use crate::stream::GpuStream;
+use crate::uncached::copy_rows;
 
 /// Threads fill and empty the pieces in parts of this size.
 const PART_BYTES: usize = 256 << 10;
@@ -144,6 +145,7 @@ impl GpuStream {
     }
 
     pub(crate) fn staged_upload(&self, src: HostView<'_, Dyn>, dst: Binding<'_>) -> Result<()> {
+        let is_large = src.layout().span_bytes() > PART_BYTES;
         self.in_blocks(src.layout(), dst.pitch, |block, mut slots, run| {
             let (mut copies, mut parts) = (Vec::new(), Vec::new());
             for (slot, piece) in slots.iter_mut().zip(run) {
@@ -157,10 +159,9 @@ impl GpuStream {
             }
             self.submit(&[block.bind()], &[dst], |queue| {
                 share_out(parts, |(index, part, staged)| {
-                    let from = &src.bytes()[part.host_offset..];
-                    for (y, row) in staged.chunks_mut(part.row_bytes).enumerate() {
-                        row.copy_from_slice(&from[y * src.pitch()..][..row.len()]);
-                    }
+                    let rows =
+                        src.bytes()[part.host_offset..].chunks(src.pitch().max(part.row_bytes));
+                    copy_rows(staged.chunks_mut(part.row_bytes).zip(rows), is_large);
                     let ((staged, target), unfilled) = &copies[index];
                     match unfilled.fetch_sub(1, Ordering::AcqRel) {
                         1 => queue.start_upload(*staged, *target),
