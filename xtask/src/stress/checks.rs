@@ -29,6 +29,10 @@ const NOT_SANITIZED: &[(&[&str], &str)] = &[
 /// Parts of the names of the tests that run every operation in a few seconds.
 const QUICK: &[&str] = &["stress::packed::", "stress::tiny_and_awkward::"];
 
+/// Likewise of those that copy matrices of up to a million rows many times.
+const MANY_ROWS: &[&str] =
+    &["a_million_rows_and_back", "long_sides", "the_input_at_any_size", "long_and_tall_images"];
+
 /// Likewise of the tests for a simulated device. Together they run every kernel.
 const OCLGRIND: &[&str] = &[
     "stress::packed::",
@@ -108,6 +112,9 @@ impl Check {
             }
             Self::Racecheck | Self::Initcheck if holds(test, &["thread", "stress::dropped::"]) => {
                 Some("they repeat other tests' calls, and racecheck loses track of several threads")
+            }
+            Self::Initcheck if holds(test, MANY_ROWS) => {
+                Some("their tall matrices take it more than three minutes")
             }
             Self::Oclgrind | Self::Valgrind if test.contains("thread") => {
                 Some("they repeat other tests' calls")
