@@ -8,15 +8,17 @@
 #define RIGHT_WORDS ((RUN + 1024 + 256) / 2)
 #define REACH (RUN + BLOCK - 1)
 #define DROPS (RUN - 1 + WIDE)
+// `share_costs` keeps a row for each rank. The odd pitch spreads them over the banks.
+#define RANK_PITCH (THREADS + 1)
 #define SCALE select(8u, 1u, WIDE == 1)
 
 var<workgroup> left_near: array<u32, LEFT_WORDS>;
 var<workgroup> left_far: array<u32, LEFT_WORDS>;
 var<workgroup> right_near: array<u32, RIGHT_WORDS>;
 var<workgroup> right_far: array<u32, RIGHT_WORDS>;
-var<workgroup> keys: array<u32, THREADS * RUN>;
+var<workgroup> keys: array<u32, BLOCK * RANK_PITCH>;
 var<workgroup> ranks: array<u32, THREADS>;
-var<workgroup> rises: array<u32, THREADS * BLOCK>;
+var<workgroup> rises: array<u32, BLOCK * RANK_PITCH>;
 
 var<private> products: array<u32, BLOCK>;
 var<private> product_drops: array<u32, DROPS * BLOCK>;
@@ -93,17 +95,17 @@ fn share_costs() {
     UNROLL for (var rank = 0u; rank < BLOCK; rank++) {
         var rise = 0 - squares;
         UNROLL for (var i = 0u; i < DROPS; i++) { rise += 2 * product_drops[BLOCK * i + rank]; }
-        keys[BLOCK * THREAD_X + rank] = first_squares - 2 * products[rank];
-        rises[BLOCK * THREAD_X + rank] = rise;
+        keys[RANK_PITCH * rank + THREAD_X] = first_squares - 2 * products[rank];
+        rises[RANK_PITCH * rank + THREAD_X] = rise;
     }
 }
 
 fn chain_runs(at: u32) {
     var cost = 0u;
-    for (var run = 0u; run < p.runs; run++) { cost += keys[at + BLOCK * run]; }
+    for (var run = 0u; run < p.runs; run++) { cost += keys[at + run]; }
     for (var run = 0u; run < p.runs; run++) {
-        let rise = rises[at + BLOCK * run];
-        rises[at + BLOCK * run] = cost;
+        let rise = rises[at + run];
+        rises[at + run] = cost;
         cost += rise;
     }
 }
@@ -113,7 +115,7 @@ fn find_least(first_rank: u32) {
     var rest: array<u32, BLOCK>;
     var digits = 0u;
 #if WIDE == 1
-    UNROLL for (var rank = 0u; rank < BLOCK; rank++) { rest[rank] = rises[BLOCK * THREAD_X + rank]; }
+    UNROLL for (var rank = 0u; rank < BLOCK; rank++) { rest[rank] = rises[RANK_PITCH * rank + THREAD_X]; }
 #else
     squares[0] = SCALE * first_squares;
     UNROLL for (var rank = 0u; rank < BLOCK; rank++) { rest[rank] = rank - 2 * SCALE * products[rank]; }
@@ -200,7 +202,7 @@ fn bm_match() {
         if index >= radius {
             share_costs();
             group_barrier();
-            for (var label = THREAD_X; label < BLOCK * blocks; label += THREADS) { chain_runs(label / BLOCK * BLOCK * p.runs + label % BLOCK); }
+            for (var label = THREAD_X; label < BLOCK * blocks; label += THREADS) { chain_runs(label % BLOCK * RANK_PITCH + label / BLOCK * p.runs); }
             group_barrier();
         }
 #endif

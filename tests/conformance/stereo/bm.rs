@@ -92,7 +92,7 @@ fn many_disparities_equal_the_oracle() {
 
 #[test]
 fn large_windows_equal_the_oracle() {
-    for (disparities, window) in [(13, 63), (13, 65), (3, 129), (2, 255)] {
+    for (disparities, window) in [(13, 47), (13, 49), (3, 129), (2, 255)] {
         check_area((131, 2), BmParams { texture_threshold: 75.0, ..with(disparities, window) });
     }
     // More disparities leave fewer threads to share a window.
@@ -104,7 +104,7 @@ fn large_windows_equal_the_oracle() {
 
 #[test]
 fn the_largest_costs_do_not_overflow() {
-    for (window, level) in [(63, 0), (63, 255), (65, 0), (255, 0), (255, 255)] {
+    for (window, level) in [(47, 0), (47, 255), (65, 0), (255, 0), (255, 255)] {
         let (size, params) = ((window + 19, window + 1), with(11, window));
         let left = HostMat::from_fn(size, |_, _| level).unwrap();
         let right = map_pixels(&noise::<u8>(size, 1), |chance| !level ^ u8::from(chance == 0));

@@ -11,8 +11,8 @@ use crate::stream::GpuStream;
 /// The labels and the pixels of a row that one thread matches.
 const BLOCK: usize = 8;
 const RUN: usize = 8;
-/// The largest window whose costs leave room for a label's rank in the same word.
-const NARROW_WINDOW: usize = 63;
+/// Threads share a wider window. Past 63 they must, as its costs leave no room for a label's rank.
+const NARROW_WINDOW: usize = 47;
 /// The groups that share a multiprocessor.
 const RESIDENT_GROUPS: usize = 4;
 /// It keeps a thread's loops within what lavapipe runs.
