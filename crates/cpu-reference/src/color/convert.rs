@@ -111,7 +111,7 @@ impl<'a> Converter<'a> {
         let cost = (if is_shuffle { 1 } else { 2 } * self.stride.max(self.channels))
             .div_ceil(self.channels);
         // Going past the caches pays only where memory is what takes the time.
-        if self.to == ColorFormat::Hsv || self.decoding == Decoding::Hsv {
+        if !is_shuffle {
             return dst.par_rows(cost, |y, row| self.convert(0, y, AHEAD, row));
         }
         dst.par_runs(cost, &|y, pixels, run| self.convert(pixels.start, y, AHEAD, run));

@@ -6,6 +6,7 @@ use rustfft::Fft;
 use super::row_fft::row;
 use super::{Aligned, COST, Point};
 use crate::rows::{Rows, RowsMut};
+use crate::threads::Grain;
 
 /// `src` is cropped or padded with zeros.
 pub(super) fn from_real(
@@ -14,7 +15,7 @@ pub(super) fn from_real(
     scale: f32,
     dst: RowsMut<'_, Point>,
 ) {
-    dst.par_bands_of(2, COST, |first, mut band| {
+    dst.par_bands_of(Grain::Required(2), COST, |first, mut band| {
         let [mut line, mut scratch] = [fft.len(), fft.get_inplace_scratch_len()].map(Aligned::new);
         let (line, half) = (line.points(), scale / 2.0);
         for y in (0..band.height()).step_by(2) {
@@ -43,7 +44,7 @@ pub(super) fn from_real(
 
 /// `src` has a whole half spectrum for each row.
 pub(super) fn to_real(fft: &dyn Fft<f32>, src: Rows<'_, Point>, scale: f32, dst: RowsMut<'_, f32>) {
-    dst.par_bands_of(2, COST, |first, mut band| {
+    dst.par_bands_of(Grain::Required(2), COST, |first, mut band| {
         let [mut line, mut scratch] = [fft.len(), fft.get_inplace_scratch_len()].map(Aligned::new);
         let line = line.points();
         for y in (0..band.height()).step_by(2) {

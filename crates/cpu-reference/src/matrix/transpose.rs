@@ -11,6 +11,7 @@ use crate::cache::{CACHE_LINE, prefetch};
 use crate::pixel_copy::with_pixel_copy;
 use crate::rows::{Rows, RowsMut};
 use crate::simd::{MAX_LANES, dispatch, dispatch_shuffles, runs};
+use crate::threads::Grain;
 
 /// A cache line from each of this many rows of the source stays in the cache.
 const TILE_LINES: usize = 512;
@@ -19,33 +20,52 @@ const MAX_SIDE: usize = 16;
 
 pub(super) fn transpose(simd: Level, src: &RawMat, dst: &mut RawMat) {
     let (bytes, src) = (src.pixel_type().bytes(), Rows::<u8>::of(src));
-    RowsMut::of(dst).par_bands_of(MAX_SIDE, 2, |first, mut band| {
-        let lines = if bytes > 8 { TILE_LINES / 8 } else { TILE_LINES };
-        for left in (0..src.height()).step_by(lines) {
-            let columns = left..src.height().min(left + lines);
-            let has_squares = columns.len().min(band.height()) >= MAX_SIDE;
-            let tile = Tile { src, first, columns, band: &mut band };
-            match bytes {
-                1 if has_squares => {
-                    dispatch!(simd, it => tile.squares::<_, u8x16<_>, 16, false>(it, 1))
-                }
-                2 if has_squares => {
-                    dispatch!(simd, it => tile.squares::<_, u16x8<_>, 8, false>(it, 2))
-                }
-                3 if has_squares => {
-                    dispatch_shuffles!(simd, it => tile.squares::<_, u32x8<_>, 8, true>(it, 3))
-                }
-                4 if has_squares => dispatch!(simd, it => tile.squares_of_words(it)),
-                5..8 if has_squares => {
-                    dispatch!(simd, it => tile.squares::<_, u64x4<_>, 4, true>(it, bytes))
-                }
-                8 if has_squares => {
-                    dispatch!(simd, it => tile.squares::<_, u64x4<_>, 4, false>(it, 8))
-                }
-                _ => tile.pixels(bytes, 0),
+    let dst = RowsMut::of(dst);
+    // Thin bands of a wide output would each use only part of the source's cache lines.
+    if dst.width() > 4 * dst.height() {
+        dst.par_strips_of(Grain::Preferred(TILE_LINES / 2), 2, &|left, strip| {
+            transpose_part(simd, bytes, src.band(left..left + strip.width()), 0, strip);
+        });
+    } else {
+        dst.par_bands_of(Grain::Required(MAX_SIDE), 2, |first, band| {
+            transpose_part(simd, bytes, src, first, band)
+        });
+    }
+}
+
+/// The first row of `band` is column `first` of `src`.
+fn transpose_part(
+    simd: Level,
+    bytes: usize,
+    src: Rows<'_, u8>,
+    first: usize,
+    mut band: RowsMut<'_, u8>,
+) {
+    let lines = if bytes > 8 { TILE_LINES / 8 } else { TILE_LINES };
+    for left in (0..src.height()).step_by(lines) {
+        let columns = left..src.height().min(left + lines);
+        let has_squares = columns.len().min(band.height()) >= MAX_SIDE;
+        let tile = Tile { src, first, columns, band: &mut band };
+        match bytes {
+            1 if has_squares => {
+                dispatch!(simd, it => tile.squares::<_, u8x16<_>, 16, false>(it, 1))
             }
+            2 if has_squares => {
+                dispatch!(simd, it => tile.squares::<_, u16x8<_>, 8, false>(it, 2))
+            }
+            3 if has_squares => {
+                dispatch_shuffles!(simd, it => tile.squares::<_, u32x8<_>, 8, true>(it, 3))
+            }
+            4 if has_squares => dispatch!(simd, it => tile.squares_of_words(it)),
+            5..8 if has_squares => {
+                dispatch!(simd, it => tile.squares::<_, u64x4<_>, 4, true>(it, bytes))
+            }
+            8 if has_squares => {
+                dispatch!(simd, it => tile.squares::<_, u64x4<_>, 4, false>(it, 8))
+            }
+            _ => tile.pixels(bytes, 0),
         }
-    });
+    }
 }
 
 /// Some columns of a band of the output, whose first row is column `first` of `src`.

@@ -47,11 +47,15 @@ impl Grid {
         }
     }
 
-    pub fn strip<T>(self, columns: Range<usize>) -> Self {
-        assert!(self.row_bytes == self.width * size_of::<T>() && columns.end <= self.width);
-        let (start, width) =
-            (self.start.wrapping_add(columns.start * size_of::<T>()), columns.len());
-        Self { start, width, row_bytes: width * size_of::<T>(), ..self }
+    pub fn pixel_bytes(&self) -> usize {
+        self.row_bytes / self.width.max(1)
+    }
+
+    pub fn strip(self, columns: Range<usize>) -> Self {
+        assert!(columns.end <= self.width);
+        let (bytes, width) = (self.pixel_bytes(), columns.len());
+        let start = self.start.wrapping_add(columns.start * bytes);
+        Self { start, width, row_bytes: width * bytes, ..self }
     }
 
     #[inline(always)]

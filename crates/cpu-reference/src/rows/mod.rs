@@ -6,6 +6,7 @@ mod bands;
 mod grid;
 
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::slice;
 
 use bytemuck::Pod;
@@ -52,6 +53,10 @@ impl<'a, T: Pod> Rows<'a, T> {
     /// See [`rows_to_join`].
     pub(crate) fn joined(self, rows: usize) -> Self {
         Self(self.0.joined(rows), PhantomData)
+    }
+
+    pub(crate) fn band(self, rows: Range<usize>) -> Self {
+        Self(self.0.band(rows), PhantomData)
     }
 
     /// Starts to fetch its first bytes, which nothing lies [`AHEAD`] of. They are much of a small image.

@@ -4,9 +4,12 @@
 //! rayon's iterators would be compiled anew for every closure, which took a third of the build.
 
 mod team;
+mod turns;
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
+
+pub(crate) use self::turns::Turns;
 
 /// The least work that repays waking a second thread. The tests' small images must split too.
 const MIN_SHARED_WORK: usize = if cfg!(test) { 1 << 10 } else { 768 << 10 };
@@ -27,15 +30,36 @@ pub(crate) fn band_rows(height: usize, threads: usize) -> usize {
     height.div_ceil(if threads == 1 { 1 } else { 6 * threads }).max(1)
 }
 
-/// Runs `work` on ranges that cover `0..height`, and start at multiples of `grain`.
+/// The rows at whose multiples bands start.
+#[derive(Clone, Copy)]
+pub(crate) enum Grain {
+    Required(usize),
+    /// It gives way where a thread would otherwise go without rows.
+    Preferred(usize),
+}
+
+/// Runs `work` on ranges that cover `0..height`.
 pub(crate) fn share_rows(
     height: usize,
-    grain: usize,
+    grain: Grain,
     row_work: usize,
     work: &(dyn Fn(Range<usize>) + Sync),
 ) {
-    let least = MIN_TURN_WORK.div_ceil(row_work.max(1)).next_multiple_of(grain);
-    team::run(height, least, threads_for(&[height, row_work]), &|rows, _| work(rows));
+    let threads = threads_for(&[height, row_work]);
+    let grain = match grain {
+        Grain::Required(rows) => rows,
+        Grain::Preferred(rows) => rows.min(height.div_ceil(threads)).max(1),
+    };
+    team::run(height, least_rows(row_work).next_multiple_of(grain), threads, &|rows, _| work(rows));
+}
+
+/// The rows of `0..height`, for threads that each gather a result of their own as they take them.
+pub(crate) fn turns_of_rows(height: usize, row_work: usize, threads: usize) -> Turns {
+    Turns::new(height, least_rows(row_work), threads)
+}
+
+fn least_rows(row_work: usize) -> usize {
+    MIN_TURN_WORK.div_ceil(row_work.max(1))
 }
 
 /// Runs `work` on each job and its number.

@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
+use super::Turns;
+
 /// Each member calls in this many more, so that none spends long on waking others.
 const RECRUITS: usize = 3;
 /// About what falling asleep and waking again would cost.
@@ -23,10 +25,8 @@ type Work<'a> = dyn Fn(Range<usize>, usize) + Sync + 'a;
 struct Team {
     /// Valid while anything is unfinished.
     work: *const Work<'static>,
-    count: usize,
-    grain: usize,
+    turns: Turns,
     members: usize,
-    taken: AtomicUsize,
     unfinished: AtomicUsize,
     caller: Thread,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
@@ -48,10 +48,8 @@ pub(super) fn run(count: usize, grain: usize, threads: usize, work: &Work<'_>) {
     let team = Arc::new(Team {
         // SAFETY: only the lifetime changes, and this call does not return while anything is unfinished.
         work: unsafe { std::mem::transmute::<*const Work<'_>, *const Work<'static>>(work) },
-        count,
-        grain,
+        turns: Turns::new(count, grain, members),
         members,
-        taken: AtomicUsize::new(0),
         unfinished: AtomicUsize::new(count),
         caller: thread::current(),
         panic: Mutex::new(None),
@@ -66,12 +64,12 @@ pub(super) fn run(count: usize, grain: usize, threads: usize, work: &Work<'_>) {
 impl Team {
     fn serve(self: &Arc<Self>, member: usize) {
         for recruit in (RECRUITS * member + 1..self.members).take(RECRUITS) {
-            if self.taken.load(Ordering::Relaxed) < self.count {
+            if self.turns.has_more() {
                 let team = self.clone();
                 rayon::spawn(move || team.serve(recruit));
             }
         }
-        while let Some(range) = self.take() {
+        while let Some(range) = self.turns.take() {
             // SAFETY: this range is unfinished, so the caller is still in `run`.
             let (work, length) = (unsafe { &*self.work }, range.len());
             if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| work(range, member))) {
@@ -81,17 +79,6 @@ impl Team {
                 self.caller.unpark();
             }
         }
-    }
-
-    /// The ranges shrink towards the end, so that all members finish together.
-    fn take(&self) -> Option<Range<usize>> {
-        let end = |start: usize| {
-            let share = (self.count - start) / (2 * self.members * self.grain);
-            self.count.min(start + share.max(1) * self.grain)
-        };
-        let advance = |start| (start < self.count).then(|| end(start));
-        let start = self.taken.fetch_update(Ordering::Relaxed, Ordering::Relaxed, advance).ok()?;
-        Some(start..end(start))
     }
 
     fn wait(self: &Arc<Self>) {

@@ -23,6 +23,7 @@ use super::nearest_integer;
 use crate::cache::{CACHE_LINE, prefetch};
 use crate::rows::{Rows, RowsMut};
 use crate::simd::{MAX_LANES, dispatch, vector_bytes};
+use crate::threads::Grain;
 
 /// The pixels of a chunk.
 const CHUNK: usize = 128;
@@ -73,7 +74,7 @@ pub(super) fn remap(
     let (pitch, bytes) = (dst.pitch() as isize, pixel_type.bytes());
     let is_grey = pixel_type == u8::TYPE && taps == 2 && vector_bytes(simd) == MAX_LANES;
     let cost = (PIXEL_WORK * taps).div_ceil(bytes);
-    RowsMut::<u8>::of(dst).par_bands_of(tile_rows, cost, |first, mut band| {
+    RowsMut::<u8>::of(dst).par_bands_of(Grain::Required(tile_rows), cost, |first, mut band| {
         let (mut points, mut patches) = (Points::new(), Patches::new(simd, &edge));
         let (mut spots, mut blend) =
             (inside.as_ref().map(Spots::new), Blend::new(pixel_type, taps));

@@ -18,7 +18,7 @@ use crate::cache::steps_ahead;
 use crate::memory::check_available;
 use crate::rows::{Rows, RowsMut};
 use crate::simd::dispatch_shuffles;
-use crate::threads::threads_for;
+use crate::threads::{Grain, threads_for};
 
 pub(super) enum Prepared {
     Nearest(Nearest),
@@ -71,8 +71,7 @@ impl Prepared {
                 check_available(ring_bytes * threads.min(dst.height()))?;
                 // Each band blends a ring's worth of rows that the band above has blended too.
                 let grain = (4 * rows.ring_length * dst.height()).div_ceil(rows.needed.len());
-                let grain = grain.min(dst.height().div_ceil(threads));
-                RowsMut::of(dst).par_bands_of(grain, 2 * cost, |first, band| {
+                RowsMut::of(dst).par_bands_of(Grain::Preferred(grain), 2 * cost, |first, band| {
                     blend_band(simd, horizontal, rows, src_rows, plan, first, band);
                 });
             }

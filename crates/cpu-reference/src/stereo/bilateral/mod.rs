@@ -19,6 +19,7 @@ use super::guide::difference;
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
 use crate::simd::{dispatch_shuffles, load_at, set_bits};
+use crate::threads::Grain;
 
 /// A pixel, and its neighbours above, left, below and right.
 const CANDIDATES: usize = 5;
@@ -36,8 +37,8 @@ pub fn sweep(
     let weights = &*stream.tables.get((rule.radius, rule.sigma), || Weights::new(rule));
     let (width, height, sweep) = (map.width(), map.height(), Sweep { rule, weights });
     let cost = rule.radius.pow(2).max(16);
-    // Each band first reads a window's rows, so bands are tall unless a thread would then go without.
-    let grain = (4 * rule.radius).min(height.div_ceil(rayon::current_num_threads())).max(1);
+    // Each band first reads a window's rows.
+    let grain = Grain::Preferred(4 * rule.radius);
     RowsMut::<u8>::of(dst).par_bands_of(grain, cost, |top, mut band| {
         let rows = top..top + band.height();
         rows.clone().for_each(|y| band.row(y - top).copy_from_slice(Rows::of(map).row(y)));
