@@ -119,6 +119,23 @@ fn plain_bytes_of_every_width_equal_the_oracle() {
 }
 
 #[test]
+fn few_bins_of_words_equal_the_oracle() {
+    let widths_of_powers_of_two =
+        [(256, 0.0..256.0), (256, 0.0..65_536.0), (255, 9.0..1029.0), (3, 65_512.0..65_536.0)];
+    let others = [
+        (1, 0.0..65_536.0),
+        (256, 8.0..65_544.0),
+        (16, -8.0..56.0),
+        (16, 0.5..64.5),
+        (256, 0.0..128.0),
+        (200, 0.0..600.0),
+    ];
+    for (bins, range) in widths_of_powers_of_two.into_iter().chain(others) {
+        check(&[Axis(Depth::U16, 1, 0, bins, range)], Size::new(1031, 70), false, [1, 0]);
+    }
+}
+
+#[test]
 fn every_axis_equals_the_oracle() {
     for (turn, axis) in axes().into_iter().enumerate() {
         for masked in [false, true] {

@@ -40,7 +40,7 @@ struct Axis<'a> {
 }
 
 pub(super) struct Cells<'a> {
-    simd: Level,
+    pub(super) simd: Level,
     axes: Vec<Axis<'a>>,
     /// The number of cells.
     pub(super) count: usize,

@@ -1,13 +1,15 @@
-//! Counting a band of rows. Neighbours tend to share a bin, and counting them in separate copies spares
+//! Counting the rows that a thread takes. Neighbours tend to share a bin, and counting them in separate copies spares
 //! each the wait for the last.
 
-use std::ops::Range;
-
 use bytemuck::Pod;
+use fearless_simd::Level;
+use gpumat_core::histogram::HistogramAxis;
 use gpumat_core::{Depth, RawMat};
 
 use super::cells::{Cells, Sink};
+use super::shift::Shift;
 use crate::rows::Rows;
+use crate::threads::Turns;
 
 /// Larger histograms have one copy, so as to stay in the cache.
 const MAX_COPIED_CELLS: usize = 4096;
@@ -21,14 +23,22 @@ pub(super) enum Method<'a> {
     ByWord(&'a [u32]),
     /// Looks up which of at most 256 cells each value is in.
     FewCells(&'a [u32; 1 << 16]),
+    /// Computes that, in vectors.
+    ByShift(Shift),
     Any,
 }
 
 impl<'a> Method<'a> {
-    pub(super) fn choose(cells: &'a Cells<'_>, image: &RawMat, is_masked: bool) -> Self {
+    pub(super) fn choose(
+        cells: &'a Cells<'_>,
+        &HistogramAxis { image, bins, .. }: &HistogramAxis<'_>,
+        is_masked: bool,
+    ) -> Self {
         let Some(table) = cells.of_values().filter(|_| !is_masked) else { return Self::Any };
         match table.first_chunk() {
-            Some(table) if cells.count <= 256 => Self::FewCells(table),
+            Some(table) if cells.count <= 256 => {
+                Shift::of(bins).map_or(Self::FewCells(table), Self::ByShift)
+            }
             // Counting the values themselves pays where each occurs several times.
             _ if image.size().area() < 8 * table.len() => Self::Any,
             _ if image.depth() == Depth::U8 => Self::ByByte(table),
@@ -36,19 +46,19 @@ impl<'a> Method<'a> {
         }
     }
 
-    /// About how many a band has to clear and to add up.
+    /// About how many a thread has to clear and to add up.
     pub(super) fn counters(self, cells: &Cells<'_>) -> usize {
         cells.count
             + if let Self::ByByte(table) | Self::ByWord(table) = self { table.len() } else { 0 }
     }
 
-    /// Starts with the count of each cell in these rows.
+    /// Starts with the count of each cell in the rows that it takes.
     pub(super) fn count(
         self,
         cells: &Cells<'_>,
         image: &RawMat,
         mask: Option<Rows<'_, u8>>,
-        rows: Range<usize>,
+        rows: &Turns,
     ) -> Vec<u32> {
         match self {
             Self::ByByte(table) => {
@@ -65,6 +75,7 @@ impl<'a> Method<'a> {
                 let cell = |value| table[usize::from(value)].min(256) as usize;
                 count_keys::<u16, 8, { 256 + SKEW }>(Rows::of(image), rows, cell)
             }
+            Self::ByShift(shift) => count_shifted(cells.simd, shift, Rows::of(image), rows),
             Self::Any if cells.count <= MAX_COPIED_CELLS => count_cells::<4>(cells, mask, rows),
             Self::Any => count_cells::<1>(cells, mask, rows),
         }
@@ -92,34 +103,67 @@ impl<const N: usize> Sink for Counter<'_, N> {
     }
 }
 
-/// The count of each cell in these rows, and then that of the pixels that have none.
+/// The count of each cell in the rows that it takes, and then that of the pixels that have none.
 fn count_cells<const N: usize>(
     cells: &Cells<'_>,
     mask: Option<Rows<'_, u8>>,
-    rows: Range<usize>,
+    rows: &Turns,
 ) -> Vec<u32> {
     let mut copies = vec![[0_u32; N]; cells.count + 1];
-    for y in rows {
+    for y in rows.each() {
         cells.feed_row(y, &mut Counter { copies: &mut copies, mask: mask.map(|mask| mask.row(y)) });
     }
     copies.iter().map(|copies| copies.iter().sum()).collect()
 }
 
-/// How many values have each key, which is less than `KEYS`. It counts in `N` copies.
-fn count_keys<T: Pod, const N: usize, const KEYS: usize>(
-    image: Rows<'_, T>,
-    rows: Range<usize>,
-    key: impl Fn(T) -> usize,
-) -> Vec<u32> {
-    let mut copies = bytemuck::zeroed_box::<[[u32; KEYS]; N]>();
-    for y in rows {
-        let (groups, rest) = image.row(y).as_chunks::<8>();
+/// The count of each key, which is less than `KEYS`, in `N` copies.
+struct KeyCounts<const N: usize, const KEYS: usize>(Box<[[u32; KEYS]; N]>);
+
+impl<const N: usize, const KEYS: usize> KeyCounts<N, KEYS> {
+    fn new() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+
+    #[inline(always)]
+    fn add<T: Pod>(&mut self, values: &[T], key: impl Fn(T) -> usize) {
+        let (copies, (groups, rest)) = (&mut *self.0, values.as_chunks::<16>());
         for group in groups {
-            (0..8).for_each(|index| copies[index % N][key(group[index])] += 1);
+            (0..16).for_each(|index| copies[index % N][key(group[index])] += 1);
         }
         rest.iter().for_each(|&value| copies[0][key(value)] += 1);
     }
-    (0..KEYS).map(|key| copies.iter().map(|copy| copy[key]).sum()).collect()
+
+    fn totals(&self) -> Vec<u32> {
+        (0..KEYS).map(|key| self.0.iter().map(|copy| copy[key]).sum()).collect()
+    }
+}
+
+/// How many values have each key.
+fn count_keys<T: Pod, const N: usize, const KEYS: usize>(
+    image: Rows<'_, T>,
+    rows: &Turns,
+    key: impl Fn(T) -> usize,
+) -> Vec<u32> {
+    let mut counts = KeyCounts::<N, KEYS>::new();
+    for y in rows.each() {
+        counts.add(image.row(y), &key);
+    }
+    counts.totals()
+}
+
+/// The count of each of the first 256 cells.
+fn count_shifted(simd: Level, shift: Shift, image: Rows<'_, u16>, rows: &Turns) -> Vec<u32> {
+    let (mut counts, mut keys, mut beyond) =
+        (KeyCounts::<8, { 256 + SKEW }>::new(), [0; Shift::RUN], 0);
+    for y in rows.each() {
+        for run in image.row(y).chunks(keys.len()) {
+            beyond += u32::from(shift.narrow(simd, run, &mut keys));
+            counts.add(&keys[..run.len()], usize::from);
+        }
+    }
+    let mut totals = counts.totals();
+    totals[255] -= beyond;
+    totals
 }
 
 fn sort_into_cells(by_value: &[u32], table: &[u32], cells: usize) -> Vec<u32> {

@@ -1,5 +1,6 @@
 mod cells;
 mod count;
+mod shift;
 
 use cells::{Cells, Sink};
 use count::Method;
@@ -8,7 +9,7 @@ use gpumat_core::{Depth, RawMat, Result};
 
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut};
-use crate::threads::{share_out, threads_for};
+use crate::threads::{share_out, threads_for, turns_of_rows};
 
 /// The work of counting a value of each axis.
 const VALUE_WORK: usize = 12;
@@ -22,18 +23,18 @@ impl HistogramOps for CpuStream {
     ) -> Result<()> {
         let (cells, image, mask) = (Cells::new(self, axes), axes[0].image, mask.map(Rows::of));
         let size = image.size();
-        let method = Method::choose(&cells, image, mask.is_some());
-        let count_band = |rows| method.count(&cells, image, mask, rows);
-        let counters = method.counters(&cells);
-        let bands = threads_for(&[size.area(), axes.len(), VALUE_WORK]);
-        let bands = bands.min(size.area() / (4 * counters)).max(1);
-        let mut parts = vec![Vec::new(); bands];
-        share_out(&mut parts, bands, &|band, part| {
-            *part = count_band(band * size.height / bands..(band + 1) * size.height / bands);
+        let method = Method::choose(&cells, &axes[0], mask.is_some());
+        let row_work = size.width * axes.len() * VALUE_WORK;
+        let threads = threads_for(&[size.height, row_work]);
+        let threads = threads.min(size.area() / (4 * method.counters(&cells))).max(1);
+        let turns = turns_of_rows(size.height, row_work, threads);
+        let mut parts = vec![None; threads];
+        share_out(&mut parts, threads, &|_, part| {
+            *part = turns.has_more().then(|| method.count(&cells, image, mask, &turns));
         });
-        RowsMut::<u32>::of(dst).par_rows(bands, |y, row| {
+        RowsMut::<u32>::of(dst).par_rows(threads, |y, row| {
             row.fill(0);
-            for part in &parts {
+            for part in parts.iter().flatten() {
                 let counts = &part[y * row.len()..];
                 row.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
             }
