@@ -92,6 +92,18 @@ fn every_width_and_offset_equals_the_oracle() {
 }
 
 #[test]
+fn halved_bytes_of_every_width_equal_the_oracle() {
+    let stream = stream();
+    for (width, channels) in (1..70).flat_map(|width| (2..=4).map(move |it| (width, it))) {
+        let pixel_type = PixelType::new(Depth::U8, channels).unwrap();
+        let image = random_image(Size::new(2 * width, 4), pixel_type, 5);
+        for filter in [Linear, Area] {
+            check(&stream, &image, Size::new(width, 2), filter.into(), (width % 3, width % 4));
+        }
+    }
+}
+
+#[test]
 fn long_and_tall_images_equal_the_oracle() {
     let stream = stream();
     let sizes = [

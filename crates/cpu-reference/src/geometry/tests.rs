@@ -28,6 +28,14 @@ fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Mat> {
             results.push(dst);
         }
     }
+    // The last run of a row that is streamed may be shorter than a vector.
+    for width in [5, 647, 1031] {
+        let src = noise(stream, Size::new(2 * width, 6), pixel_type, 2);
+        let mut dst = noise(stream, Size::new(width, 3), pixel_type, 1);
+        let plan = check_resize(check, src.raw(), ResizeFilter::Area.into(), dst.raw()).unwrap();
+        stream.resize(src.raw(), &plan, dst.raw_mut()).unwrap();
+        results.push(dst);
+    }
     let tilted = Transform::perspective([[0.9, 0.2, 3.0], [-0.1, 1.1, 9.0], [1e-3, 0.0, 1.0]]);
     // Turned this far, some groups of points just fit a window of the source, and others do not.
     for transform in [tilted, Transform::rotation((150.0, 20.0), 23.0, 1.0)] {
