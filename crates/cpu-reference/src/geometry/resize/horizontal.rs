@@ -9,8 +9,8 @@
 use std::ops::Range;
 use std::slice;
 
-use fearless_simd::Level;
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, u8x16};
 use gpumat_core::Depth;
 use gpumat_core::geometry::{ResizePlan, Rounding, Taps};
 
@@ -31,6 +31,8 @@ pub(in crate::geometry) struct Horizontal {
     steps: usize,
     step_bytes: usize,
     parts: usize,
+    /// The blocks before this one pick only from the first 16 bytes of each load, as when enlarging.
+    first_spread: usize,
     row_bytes: usize,
     values: usize,
     depth: Depth,
@@ -84,7 +86,20 @@ impl Horizontal {
             });
         }
         let (parts, rounding) = (lanes.parts, plan.rounding());
-        Self { shuffles, weights, steps, step_bytes, parts, row_bytes, values, depth, rounding }
+        let masks = shuffles.masks.chunks(vector_bytes).take(shuffles.first_padded);
+        let first_spread = masks.take_while(|mask| mask.iter().all(|&pick| pick < 16)).count();
+        Self {
+            shuffles,
+            weights,
+            steps,
+            step_bytes,
+            parts,
+            first_spread,
+            row_bytes,
+            values,
+            depth,
+            rounding,
+        }
     }
 
     /// The length of a blended row, with room for whole vectors past its end.
@@ -116,9 +131,12 @@ impl Horizontal {
         for (start, (row, copy)) in copies.iter_mut().zip(rows.iter().zip(padding)) {
             *start = self.shuffles.pad(row, copy).as_ptr().wrapping_sub(padded.start);
         }
-        for (range, rows) in
-            [(0..first_padded, rows.map(<[u8]>::as_ptr)), (first_padded..blocks.len(), copies)]
-        {
+        let rows = rows.map(<[u8]>::as_ptr);
+        for (range, rows) in [
+            (0..self.first_spread, rows),
+            (self.first_spread..first_padded, rows),
+            (first_padded..blocks.len(), copies),
+        ] {
             if range.is_empty() {
                 continue;
             }
@@ -156,6 +174,7 @@ impl Horizontal {
     ) {
         let (lanes, row_words) = (S::i32s::LEN, self.row_words());
         let Self { step_bytes, parts, rounding, .. } = *self;
+        let is_close = range.end <= self.first_spread;
         let steps = if STEPS == 0 { self.steps } else { STEPS };
         assert!(self.shuffles.masks.len() == 4 * lanes * self.shuffles.blocks.len());
         let byte_numbers = S::u8s::from_fn(simd, |byte| byte as u8);
@@ -179,8 +198,14 @@ impl Horizontal {
                     if step == 0 {
                         prefetch(window, ahead);
                     }
-                    let taps: S::i32s =
-                        S::u8s::from_slice(simd, window).swizzle_dyn(mask).bitcast();
+                    // Only AVX2 shuffles sooner within 16 bytes than across a vector.
+                    let taps: S::i32s = if KIND <= 1 && STEPS > 0 && lanes == 8 && is_close {
+                        S::u8s::block_splat(u8x16::from_slice(simd, &window[..16]))
+                            .swizzle_dyn_within_blocks(mask)
+                    } else {
+                        S::u8s::from_slice(simd, window).swizzle_dyn(mask)
+                    }
+                    .bitcast();
                     let products = match KIND {
                         2 => ((taps ^ lowering) >> 16) * weights,
                         4 => weighed::<S, S::f32s>(weights.bitcast(), taps.bitcast()).bitcast(),
