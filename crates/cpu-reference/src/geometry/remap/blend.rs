@@ -2,7 +2,7 @@
 //! in each lane. Large ones are blended one by one, with a channel in each lane.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, f32x4, i16x8, i32x4};
+use fearless_simd::{Level, f32x4, i16x8, i16x16, i32x4, i32x8};
 use gpumat_core::{Depth, PixelType};
 
 use super::spots::Spots;
@@ -235,19 +235,44 @@ fn across_channels<S: Simd, const BYTES: usize, const TAPS: usize>(
     } else {
         let (taps, lowering) =
             (spots.reader::<[i16; 4], TAPS, TAPS>(), lowering_bit(pixel_type.depth()) as i16);
-        for point in 0..spots.count() {
-            let mut sum = i32x4::splat(simd, 1 << 14);
-            for (row, down) in down[..TAPS].iter().enumerate() {
-                let mut row_sum = i32x4::splat(simd, 1 << 14);
-                for (tap, across) in across[..TAPS].iter().enumerate() {
-                    let values: [i16; 8] = bytemuck::cast([taps(point, row, tap), [0; 4]]);
-                    row_sum +=
-                        (i16x8::simd_from(simd, values) ^ lowering).widen().0 * across[point];
-                }
-                sum += (row_sum >> 15) * down[point];
+        // Two taps are weighed at once. Only negated does a whole weight fit an i16.
+        for pair in 0..TAPS / 2 {
+            for point in 0..spots.count() {
+                across[pair][point] =
+                    -across[2 * pair][point] & 0xffff | -across[2 * pair + 1][point] << 16;
             }
-            let pixel = (sum >> 15).saturating_narrow(sum) ^ lowering;
+        }
+        for point in 0..spots.count() {
+            let mut sums = i32x8::splat(simd, 0);
+            for row in (0..TAPS).step_by(2) {
+                let mut row_sums = i32x8::splat(simd, 1 << 14);
+                for (pair, across) in across[..TAPS / 2].iter().enumerate() {
+                    let [upper, lower] = [
+                        zip_taps(simd, taps(point, row, 2 * pair), taps(point, row, 2 * pair + 1)),
+                        zip_taps(
+                            simd,
+                            taps(point, row + 1, 2 * pair),
+                            taps(point, row + 1, 2 * pair + 1),
+                        ),
+                    ];
+                    let weights: i16x16<S> = i32x8::splat(simd, across[point]).bitcast();
+                    row_sums -= (upper.combine(lower) ^ lowering).pairwise_dot_product(weights);
+                }
+                let weights = i32x4::splat(simd, down[row][point])
+                    .combine(i32x4::splat(simd, down[row + 1][point]));
+                sums += (row_sums >> 15) * weights;
+            }
+            let (even, odd) = sums.split();
+            let levels = (even + odd + (1 << 14)) >> 15;
+            let pixel = levels.saturating_narrow(levels) ^ lowering;
             out[point * pixel_bytes..][..8].copy_from_slice(&pixel.to_bytes().as_slice()[..8]);
         }
     }
+}
+
+/// Each channel of the first beside that of the second.
+#[inline(always)]
+fn zip_taps<S: Simd>(simd: S, first: [i16; 4], second: [i16; 4]) -> i16x8<S> {
+    let [first, second]: [[i16; 8]; 2] = bytemuck::cast([first, [0; 4], second, [0; 4]]);
+    i16x8::simd_from(simd, first).zip_low(i16x8::simd_from(simd, second))
 }

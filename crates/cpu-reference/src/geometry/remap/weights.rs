@@ -64,3 +64,14 @@ pub(super) fn split_words<S: Simd>(simd: S, records: &[i32], words: usize) -> [S
     let (even, odd) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
     [even.0, odd.0, even.1, odd.1]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn negated_weights_of_16_bits_fit_an_i16() {
+        let weights = cubic_weights_for(Depth::U16).as_flattened();
+        assert!(weights.iter().all(|weight| i16::try_from(-weight).is_ok()));
+    }
+}
