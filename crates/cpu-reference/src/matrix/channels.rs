@@ -7,7 +7,7 @@ use gpumat_core::{PixelType, RawMat};
 use smallvec::SmallVec;
 
 use super::regroup::Regrouping;
-use crate::cache::prefetch_ahead;
+use crate::cache::{prefetch_ahead, prefetch_all};
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut, bands_of_each, rows_to_join};
 use crate::simd::{MAX_LANES, dispatch_narrow, runs};
@@ -15,6 +15,8 @@ use crate::threads::{band_rows, share_out, threads_for};
 
 /// Loops of a known length become vector code with no slow tail.
 const BLOCK_PIXELS: usize = 64;
+/// How far ahead a merge fetches each of its streams, so that together they fit the first cache.
+const BLOCKS_AHEAD: isize = 8;
 
 /// Interleaves one run of pixels from a row of each plane, as bytes.
 type Merge = fn(Level, &[&[u8]], &mut [u8]);
@@ -71,10 +73,10 @@ fn interleave<T: Pod, const N: usize>(simd: Level, planes: &[&[u8]], row: &mut [
     /// As an argument, the output is known to overlap no input.
     #[inline(always)]
     fn block<T: Pod, const N: usize>(mut planes: [&[T]; N], start: usize, pixels: &mut [[T; N]]) {
-        prefetch_ahead(cast_slice(pixels));
+        prefetch_all(cast_slice(pixels), BLOCKS_AHEAD * size_of_val(pixels) as isize);
         for plane in &mut planes {
             *plane = &plane[start..][..BLOCK_PIXELS];
-            prefetch_ahead(cast_slice(plane));
+            prefetch_all(cast_slice(plane), BLOCKS_AHEAD * size_of_val(*plane) as isize);
         }
         for x in 0..BLOCK_PIXELS {
             for channel in 0..N {
