@@ -7,6 +7,7 @@ use gpumat_core::{PixelType, RawMat};
 use smallvec::SmallVec;
 
 use super::regroup::Regrouping;
+use super::squares;
 use crate::cache::{prefetch_ahead, prefetch_all};
 use crate::device::CpuStream;
 use crate::rows::{Rows, RowsMut, bands_of_each, rows_to_join};
@@ -28,6 +29,9 @@ fn loops_for(pixel_type: PixelType) -> (Merge, Split) {
             2 => (interleave::<T, 2>, separate::<T, 2>),
             3 => (interleave::<T, 3>, separate::<T, 3>),
             4 => (interleave::<T, 4>, separate::<T, 4>),
+            _ if squares::applies(size_of::<T>(), channels) => {
+                (merge_squares::<T>, split_squares::<T>)
+            }
             _ => (interleave_any::<T>, separate_any::<T>),
         }
     }
@@ -67,6 +71,13 @@ fn interleave_any<T: Pod>(_: Level, planes: &[&[u8]], row: &mut [u8]) {
         let pixels = cast_slice_mut::<u8, T>(row).chunks_exact_mut(planes.len());
         pixels.zip(cast_slice(plane)).for_each(|(pixel, value)| pixel[channel] = *value);
     }
+}
+
+fn merge_squares<T: Pod>(simd: Level, planes: &[&[u8]], row: &mut [u8]) {
+    if planes[0].len() < squares::LANES {
+        return interleave_any::<T>(simd, planes, row);
+    }
+    squares::merge(simd, size_of::<T>(), planes, row);
 }
 
 fn interleave<T: Pod, const N: usize>(simd: Level, planes: &[&[u8]], row: &mut [u8]) {
@@ -129,6 +140,13 @@ fn separate_any<T: Pod>(_: Level, row: &[u8], planes: &mut [&mut [u8]]) {
         let values = cast_slice_mut::<u8, T>(plane).iter_mut();
         values.zip(pixels.clone()).for_each(|(value, pixel)| *value = pixel[channel]);
     }
+}
+
+fn split_squares<T: Pod>(simd: Level, row: &[u8], planes: &mut [&mut [u8]]) {
+    if planes[0].len() < squares::LANES {
+        return separate_any::<T>(simd, row, planes);
+    }
+    squares::split(simd, size_of::<T>(), row, planes);
 }
 
 fn separate<T: Pod, const N: usize>(simd: Level, row: &[u8], planes: &mut [&mut [u8]]) {

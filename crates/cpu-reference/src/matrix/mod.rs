@@ -6,6 +6,7 @@ mod lut;
 mod masked;
 mod pad;
 mod regroup;
+mod squares;
 #[cfg(test)]
 mod tests;
 mod transpose;

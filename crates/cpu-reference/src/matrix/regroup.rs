@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 use gpumat_core::PixelType;
 
+use super::squares;
 use crate::cache::{AHEAD, prefetch};
 use crate::simd::{MAX_LANES, dispatch_shuffles, load_at, put, runs, vector_bytes};
 
@@ -18,11 +19,14 @@ pub(super) struct Regrouping {
 }
 
 impl Regrouping {
-    /// Whether it beats the plain loops.
+    /// Whether it beats the other loops.
     pub(super) fn pays(simd: Level, pixel_type: PixelType, width: usize) -> bool {
         let lanes = vector_bytes(simd);
         let is_quicker = match pixel_type.channels() {
             ..=4 => lanes == MAX_LANES,
+            channels if squares::applies(pixel_type.depth().bytes(), channels) => {
+                lanes == MAX_LANES
+            }
             channels => channels <= MAX_CHANNELS && 2 * pixel_type.bytes() <= lanes,
         };
         is_quicker && width * pixel_type.depth().bytes() >= lanes

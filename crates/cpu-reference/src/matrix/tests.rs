@@ -50,7 +50,7 @@ fn run_all(stream: &CpuStream, pixel_type: PixelType) -> Vec<Vec<u8>> {
 fn every_simd_level_and_pool_gives_the_same_bytes() {
     let pools = pools();
     for (depth, channels) in
-        Depth::ALL.into_iter().flat_map(|it| [1, 2, 3, 4, 7].map(move |n| (it, n)))
+        Depth::ALL.into_iter().flat_map(|it| [1, 2, 3, 4, 5, 6, 7, 8].map(move |n| (it, n)))
     {
         let pixel_type = PixelType::new(depth, channels).unwrap();
         assert_always_equal(&pools, pixel_type, &|stream| run_all(stream, pixel_type));

@@ -68,6 +68,18 @@ fn transpose_part(
     }
 }
 
+/// Of a square of vectors with `N` lanes.
+#[inline(always)]
+pub(super) fn transposed<S: Simd, V: SimdBase<S>, const N: usize>(mut square: [V; N]) -> [V; N] {
+    for _ in 0..N.ilog2() {
+        let before = square;
+        for i in 0..N / 2 {
+            (square[2 * i], square[2 * i + 1]) = before[i].interleave(before[i + N / 2]);
+        }
+    }
+    square
+}
+
 /// Some columns of a band of the output, whose first row is column `first` of `src`.
 struct Tile<'a, 'b> {
     src: Rows<'a, u8>,
@@ -125,14 +137,7 @@ impl Tile<'_, '_> {
                     *vector =
                         V::from_bytes(if PADDED { pixels.swizzle_dyn(spread) } else { pixels });
                 }
-                for _ in 0..N.ilog2() {
-                    let before = square;
-                    for i in 0..N / 2 {
-                        (square[2 * i], square[2 * i + 1]) =
-                            before[i].interleave(before[i + N / 2]);
-                    }
-                }
-                for (vector, row) in square.iter().zip(band.rows::<N>(y)) {
+                for (vector, row) in transposed(square).iter().zip(band.rows::<N>(y)) {
                     let (pixels, to) = (vector.to_bytes(), &mut row[x * bytes..][..length]);
                     prefetch(to, 2 * CACHE_LINE);
                     if PADDED { pixels.swizzle_dyn(pack) } else { pixels }.store_slice(to);

@@ -1,0 +1,96 @@
+//! Merges and splits 5 to 8 channels of one or two bytes, by transposing squares of 16-bit words. A
+//! square has a vector for each channel on one side, and one for each word of the planes on the other.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u8x16, u16x8};
+
+use super::transpose::transposed;
+use crate::cache::{prefetch, prefetch_ahead};
+use crate::simd::{dispatch_shuffles, load_at, runs};
+
+/// The bytes of a vector, which the planes' rows must at least have.
+pub(super) const LANES: usize = 16;
+const SIDE: usize = 8;
+const FEWEST: usize = 5;
+/// How far ahead to fetch each plane, so that together they fit the first cache.
+const PLANE_AHEAD: isize = 1024;
+
+/// Between a vector with a word of each channel, and the pixels that those words make up.
+#[derive(Clone, Copy)]
+struct Picks {
+    to_pixels: [u8; LANES],
+    to_words: [u8; LANES],
+    /// The last 16 bytes of a square's pixels, from its last two vectors.
+    to_end: [u8; LANES],
+}
+
+impl Picks {
+    const fn new(value_bytes: usize, channels: usize) -> Self {
+        let (used, mut byte) = (2 * channels, 0);
+        let mut picks = Self { to_pixels: [0; _], to_words: [0; _], to_end: [0; _] };
+        while byte < used {
+            let in_words =
+                if value_bytes == 1 { byte % channels * 2 + byte / channels } else { byte };
+            picks.to_pixels[byte] = in_words as u8;
+            picks.to_words[in_words] = byte as u8;
+            picks.to_end[LANES - used + byte] = (LANES + in_words) as u8;
+            if let Some(earlier) = (LANES + byte).checked_sub(2 * used) {
+                picks.to_end[earlier] = in_words as u8;
+            }
+            byte += 1;
+        }
+        picks
+    }
+
+    fn of(value_bytes: usize, channels: usize) -> &'static Self {
+        const fn each(bytes: usize) -> [Picks; SIDE + 1 - FEWEST] {
+            [Picks::new(bytes, 5), Picks::new(bytes, 6), Picks::new(bytes, 7), Picks::new(bytes, 8)]
+        }
+        static PICKS: [[Picks; SIDE + 1 - FEWEST]; 2] = [each(1), each(2)];
+        &PICKS[value_bytes - 1][channels - FEWEST]
+    }
+}
+
+pub(super) fn applies(value_bytes: usize, channels: usize) -> bool {
+    value_bytes <= 2 && (FEWEST..=SIDE).contains(&channels)
+}
+
+pub(super) fn merge(simd: Level, value_bytes: usize, planes: &[&[u8]], row: &mut [u8]) {
+    let (channels, picks) = (planes.len(), Picks::of(value_bytes, planes.len()));
+    dispatch_shuffles!(simd, simd => for start in runs(0..planes[0].len(), LANES) {
+        let mut square = [u16x8::splat(simd, 0); SIDE];
+        for (channel, words) in square.iter_mut().enumerate() {
+            if let Some(plane) = planes.get(channel) {
+                prefetch(plane, start as isize + PLANE_AHEAD);
+                *words = load_at::<_, u8x16<_>>(simd, plane, start).bitcast();
+            }
+        }
+        let (square, pixels) = (transposed(square), &mut row[start * channels..][..LANES * channels]);
+        prefetch_ahead(pixels);
+        // Each store overwrites what the one before had to spare.
+        for (index, words) in square[..SIDE - 1].iter().enumerate() {
+            let bytes = words.to_bytes().swizzle_dyn(picks.to_pixels);
+            bytes.store_slice(&mut pixels[2 * channels * index..][..LANES]);
+        }
+        let end = square[SIDE - 2].to_bytes().concat_swizzle_dyn(square[SIDE - 1].to_bytes(), picks.to_end);
+        end.store_slice(&mut pixels[LANES * (channels - 1)..]);
+    });
+}
+
+pub(super) fn split(simd: Level, value_bytes: usize, row: &[u8], planes: &mut [&mut [u8]]) {
+    let (channels, picks) = (planes.len(), Picks::of(value_bytes, planes.len()));
+    dispatch_shuffles!(simd, simd => for start in runs(0..planes[0].len(), LANES) {
+        let (mut square, pixels) = ([u16x8::splat(simd, 0); SIDE], &row[start * channels..][..LANES * channels]);
+        prefetch_ahead(pixels);
+        for (index, words) in square.iter_mut().enumerate() {
+            // The last load starts early, so as to end with the pixels.
+            let early = if index == SIDE - 1 { LANES - 2 * channels } else { 0 };
+            let bytes: u8x16<_> = load_at(simd, pixels, 2 * channels * index - early);
+            *words = bytes.swizzle_dyn(u8x16::simd_from(simd, picks.to_words) + early as u8).bitcast();
+        }
+        for (words, plane) in transposed(square).into_iter().zip(planes.iter_mut()) {
+            prefetch(plane, start as isize + PLANE_AHEAD);
+            words.to_bytes().store_slice(&mut plane[start..][..LANES]);
+        }
+    });
+}
