@@ -27,7 +27,9 @@ pub(super) fn convert(simd: Level, src: &RawMat, conversion: Conversion, dst: &m
             let (scale, offset) = (scale as f32, offset as f32);
             let converter = Converter { simd, from, to, limits, scale, offset };
             match from {
-                _ if to.is_float() => converter.convert(src, dst),
+                _ if to.is_float() || !(scale.is_finite() && offset.is_finite()) => {
+                    converter.convert(src, dst)
+                }
                 Depth::U8 => converter.between_integers::<u8>(src, dst),
                 Depth::I8 => converter.between_integers::<i8>(src, dst),
                 Depth::U16 => converter.between_integers::<u16>(src, dst),
@@ -90,23 +92,24 @@ macro_rules! converter {
             }
 
             /// Scales a value, and gives the nearest integer within the limits in its low bits.
-            fn to_integer(self) -> impl Fn($float) -> u32 + Copy {
+            fn to_integer<const MAY_BE_NAN: bool>(self) -> impl Fn($float) -> u32 + Copy {
                 /// Adding it rounds to an integer, which then is the sum's low bits.
                 const ROUNDER: $float = (3_u64 << (<$float>::MANTISSA_DIGITS - 2)) as $float;
                 let Self { scale, offset, limits: [low, high], .. } = self;
                 let (low, high) = (low as $float, high as $float);
                 move |value| {
                     let value = value * scale + offset;
+                    let value = if MAY_BE_NAN && value.is_nan() { 0.0 } else { value };
                     // Written like this, each limit is one instruction.
                     let above = if value > low { value } else { low };
                     let within = if above < high { above } else { high };
-                    if value.is_nan() { 0 } else { (within + ROUNDER).to_bits() as u32 }
+                    (within + ROUNDER).to_bits() as u32
                 }
             }
 
             /// Scales too, except on the way to f16.
             fn narrow(self, src: &[$float], dst: &mut [u8]) {
-                let (Self { simd, scale, offset, .. }, integer) = (self, self.to_integer());
+                let (Self { simd, scale, offset, .. }, integer) = (self, self.to_integer::<true>());
                 match self.to {
                     Depth::U8 | Depth::I8 => map(simd, src, dst, move |it| integer(it) as u8),
                     Depth::U16 | Depth::I16 => {
@@ -128,8 +131,9 @@ converter!(f64);
 
 impl Converter<f32> {
     /// Values of one or two bytes are so small that two steps would take longer than the memory does.
+    /// The scale and the offset must be finite.
     fn between_integers<A: Pod + Into<f32>>(self, src: &[u8], dst: &mut [u8]) {
-        let (integer, values) = (self.to_integer(), 2 * PIECE_VALUES);
+        let (integer, values) = (self.to_integer::<false>(), 2 * PIECE_VALUES);
         for (src, dst) in
             src.chunks(values * size_of::<A>()).zip(dst.chunks_mut(values * self.to.bytes()))
         {
