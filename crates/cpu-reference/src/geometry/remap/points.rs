@@ -7,7 +7,7 @@ use gpumat_core::geometry::{COMPACT_BITS, COMPACT_NAN, Coordinates, FixedWarp};
 
 use super::{CHUNK, GROUP, prefetch_chunk};
 use crate::rows::Rows;
-use crate::simd::dispatch;
+use crate::simd::{MAX_LANES, dispatch};
 
 #[repr(align(64))]
 pub(super) struct Points {
@@ -115,15 +115,52 @@ impl<'a> PointSource<'a> {
 /// One of a warp's forms at a group of a chunk's pixels.
 #[inline(always)]
 fn form_values<S: Simd>(simd: S, start: i64, gains: &[i64; CHUNK], group: usize) -> f32x16<S> {
-    let mut values = [0.0; GROUP];
-    for (value, gain) in values.iter_mut().zip(&gains.as_chunks::<GROUP>().0[group]) {
-        // Only points past the end of the row can wrap.
-        *value = start.wrapping_add(*gain) as f32;
+    let (mut values, step, gains) = ([0.0; GROUP], gains[1], &gains.as_chunks::<GROUP>().0[group]);
+    // Only points past the end of the row can wrap.
+    let each = values.iter_mut().zip(gains.iter().map(|gain| start.wrapping_add(*gain)));
+    // A form is linear, so its ends bound it. Only the widest vectors can convert an i64.
+    let first = start.wrapping_add(gains[0]);
+    let last = first.saturating_add(step.saturating_mul(GROUP as i64 - 1));
+    if S::u8s::LEN < MAX_LANES && (first.min(last) >= LARGE || first.max(last) <= -LARGE) {
+        each.for_each(|(value, whole)| *value = large_to_f32(whole));
+    } else {
+        each.for_each(|(value, whole)| *value = whole as f32);
     }
     f32x16::simd_from(simd, values)
+}
+
+/// From here on, an f32 rounds away more than the lowest 13 bits.
+const LARGE: i64 = 1 << 38;
+
+/// `whole as f32` for a magnitude of at least [`LARGE`]. The upper 52 bits become an f64's mantissa,
+/// whose last bit is set if any below it was, so that the one rounding to f32 goes the same way.
+#[inline(always)]
+fn large_to_f32(whole: i64) -> f32 {
+    const SIGN: u64 = 1 << 63;
+    const ABOVE_U64: f64 = 2.0 * SIGN as f64;
+    let raised = whole as u64 ^ SIGN;
+    let mantissa = (raised | ((raised & 0xfff) + 0xfff)) >> 12;
+    (f64::from_bits(ABOVE_U64.to_bits() | mantissa) - (ABOVE_U64 + SIGN as f64)) as f32
 }
 
 #[inline(always)]
 fn prefetch_below<T: Pod>(map: &Rows<'_, T>, x: usize, y: usize) {
     prefetch_chunk(bytemuck::cast_slice(&map.row(y)[x..]), size_of::<T>(), map.pitch());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_numbers_round_like_a_cast_on_and_beside_every_kind_of_tie() {
+        for bits in LARGE.ilog2()..63 {
+            for halves in [0, 1, 2, 3, (1 << 24) - 1] {
+                for beside in [-4096, -4095, -1, 0, 1, 4095, 4096] {
+                    let whole = (1_i64 << bits) + (halves << (bits - 24)) + beside;
+                    assert_eq!([whole, -whole].map(large_to_f32), [whole as f32, -whole as f32]);
+                }
+            }
+        }
+    }
 }
