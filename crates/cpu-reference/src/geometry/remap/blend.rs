@@ -237,10 +237,9 @@ fn across_channels<S: Simd, const BYTES: usize, const TAPS: usize>(
             (spots.reader::<[i16; 4], TAPS, TAPS>(), lowering_bit(pixel_type.depth()) as i16);
         // Two taps are weighed at once. Only negated does a whole weight fit an i16.
         for pair in 0..TAPS / 2 {
-            for point in 0..spots.count() {
-                across[pair][point] =
-                    -across[2 * pair][point] & 0xffff | -across[2 * pair + 1][point] << 16;
-            }
+            let (first, second) = (across[2 * pair], across[2 * pair + 1]);
+            across[pair] =
+                std::array::from_fn(|point| -first[point] & 0xffff | -second[point] << 16);
         }
         for point in 0..spots.count() {
             let mut sums = i32x8::splat(simd, 0);

@@ -107,7 +107,7 @@ fn left_input(value: usize, channels: usize) -> usize {
     2 * value - value % channels
 }
 
-/// A block is an even number of output pixels that fit a vector. Each half of it comes from one load
+/// A block is the largest even number of output pixels that fits a vector. Each half of it comes from one load
 /// in each row, which starts or ends with the block's inputs.
 struct ColorShuffles {
     block_bytes: usize,
