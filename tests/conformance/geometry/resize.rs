@@ -104,6 +104,12 @@ fn halved_bytes_of_every_width_equal_the_oracle() {
 }
 
 #[test]
+fn repeated_rows_just_longer_than_a_page_equal_the_oracle() {
+    let image = random_image(Size::new(683, 3), <[u8; 3]>::TYPE, 6);
+    check(&stream(), &image, Size::new(1366, 7), Nearest.into(), (0, 0));
+}
+
+#[test]
 fn long_and_tall_images_equal_the_oracle() {
     let stream = stream();
     let sizes = [

@@ -15,6 +15,7 @@ use gpumat_core::{Dyn, HostView, HostViewMut, Layout, RawMat};
 pub(crate) use self::bands::bands_of_each;
 use self::grid::Grid;
 use crate::cache::{AHEAD, CACHE_LINE, prefetch};
+use crate::simd::runs;
 
 /// The rows of a matrix that can be read. `T` is its depth, its whole pixel, or `u8` for its bytes.
 #[derive(Clone, Copy)]
@@ -164,7 +165,17 @@ impl<'a, T: Pod + Send> RowsMut<'a, T> {
 
     /// Copies the row above row `y` into it.
     pub(crate) fn repeat_row(&mut self, y: usize) {
-        let above = Rows::<T>(self.0, PhantomData).row(y - 1);
-        self.row(y).copy_from_slice(above);
+        const LINE: usize = CACHE_LINE as usize;
+        const PAGE: usize = 4096;
+        // The system's copy is several times slower to a place just past its source within a page.
+        let is_just_past = self.0.pitch > PAGE && (1..LINE).contains(&(self.0.pitch % PAGE));
+        let above: &[u8] = bytemuck::cast_slice(Rows::<T>(self.0, PhantomData).row(y - 1));
+        let row: &mut [u8] = bytemuck::cast_slice_mut(self.row(y));
+        if !is_just_past || row.len() < LINE {
+            return row.copy_from_slice(above);
+        }
+        for start in runs(0..row.len(), LINE) {
+            row[start..][..LINE].copy_from_slice(&above[start..][..LINE]);
+        }
     }
 }
