@@ -33,6 +33,10 @@ const QUICK: &[&str] = &["stress::packed::", "stress::tiny_and_awkward::"];
 const MANY_ROWS: &[&str] =
     &["a_million_rows_and_back", "long_sides", "the_input_at_any_size", "long_and_tall_images"];
 
+/// Likewise of those that run stereo kernels on large images.
+const MANY_GROUPS: &[&str] =
+    &["very_long_winding", "the_defaults_are_accurate", "a_large_pair_is", "very_tall_pairs"];
+
 /// Likewise of the tests for a simulated device. Together they run every kernel.
 const OCLGRIND: &[&str] = &[
     "stress::packed::",
@@ -112,6 +116,9 @@ impl Check {
             }
             Self::Racecheck | Self::Initcheck if holds(test, &["thread", "stress::dropped::"]) => {
                 Some("they repeat other tests' calls, and racecheck loses track of several threads")
+            }
+            Self::Racecheck if holds(test, MANY_GROUPS) => {
+                Some("it checks each group by itself, and these only have more of them")
             }
             Self::Initcheck if holds(test, MANY_ROWS) => {
                 Some("their tall matrices take it more than three minutes")
