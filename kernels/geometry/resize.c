@@ -91,6 +91,7 @@ DEVICE u32 blend_column(const Params p, const Blended* held, int i, int c, const
     }
     if (VALUE_BYTES == 4) return sum;
     if (TAPS > 2) sum = clamp((i32)sum, p.least, p.most);
+    // These sums fit a word. quotient.h's way takes enlargements up to a quarter longer.
     u32 level = high_product(sum + (p.divisor / 2 - p.least), p.reciprocal) >> p.reciprocal_shift;
     return VALUE_BYTES == 2 ? level ^ p.sign : level;
 }

@@ -1,5 +1,6 @@
 // See resize.c. Sums are kept as bits, with a unit's channels in one vector.
 #include "geometry/first_axis.wgsl"
+#include "geometry/quotient.wgsl"
 #include "geometry/units.wgsl"
 #if VALUE_BYTES == 1
 #define CHANNELS PIXEL_BYTES
@@ -86,11 +87,9 @@ fn blend_column<FINISH>(sums: array<i32, TAPS>, entry: array<u32, ROW_WORDS>) ->
 #else
     var sum = 0i;
     UNROLL for (var k = 0u; k < TAPS; k++) { sum += i32(entry[1 + k]) * sums[k]; }
-    let raised = u32(select(sum, clamp(sum, p.least, p.most), TAPS > 2) - p.least) + p.divisor / 2;
-    if FINISH == BY_SHIFT { return raised >> (p.reciprocal_shift + 1); }
-    // The estimate is the quotient or one less.
-    let rough = u32(f32(raised) * (0.999999 / f32(p.divisor)));
-    return rough + u32(raised - rough * p.divisor >= p.divisor);
+    let raised = u32(select(sum, clamp(sum, p.least, p.most), TAPS > 2) - p.least);
+    if FINISH == BY_SHIFT { return (raised + p.divisor / 2) >> (p.reciprocal_shift + 1); }
+    return u32(nearest_quotient(raised, f32(raised)));
 #endif
 }
 

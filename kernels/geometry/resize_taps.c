@@ -9,6 +9,7 @@
 #define TAPS 4
 
 #include "geometry/first_axis.h"
+#include "geometry/quotient.h"
 #include "geometry/units.h"
 #include "geometry/window.h"
 #include "prelude/words.h"
@@ -48,12 +49,10 @@ DEVICE void add_row(Sum (*sums)[CHANNELS], const Params p, const i32* blended, c
     }
 }
 
-// The rough quotient is off by at most 1, so the low bits of the remainder are all of it.
 DEVICE u32 level_of(const Params p, Sum sum) {
     if (VALUE_BYTES == 4) return sum.low;
-    i32 level = (i32)rint((p.is_wide ? sum.rough : (f32)(i32)sum.low) * p.inverse);
-    i32 rest = sum.low + p.divisor / 2 - level * p.divisor;
-    level = clamp(level + (rest >= (i32)p.divisor) - (rest < 0), p.least, p.most);
+    i32 level = nearest_quotient(sum.low, p.is_wide ? sum.rough : (f32)(i32)sum.low, p.divisor, p.inverse);
+    level = clamp(level, p.least, p.most);
     return (level - p.least) ^ p.sign;
 }
 

@@ -1,5 +1,6 @@
 // See resize_taps.c. Sums are kept as bits, with a unit's channels in one vector.
 #include "geometry/first_axis.wgsl"
+#include "geometry/quotient.wgsl"
 #include "geometry/units.wgsl"
 #define TAPS 4
 #if VALUE_BYTES == 1
@@ -52,11 +53,11 @@ fn unit_of(sum: Sum) -> u32 {
 #if VALUE_BYTES == 4
     return as_uint(sum.rough.x);
 #else
-    let rough = vec4i(round(select(vec4f(sum.low), sum.rough, p.is_wide != 0) * p.inverse)); let divisor = vec4(i32(p.divisor));
-    let rest = sum.low + divisor / 2 - rough * divisor;
-    let levels = clamp(rough + vec4i(rest >= divisor) - vec4i(rest < vec4(0)), vec4(p.least), vec4(p.most)) - p.least;
+    let rough = select(vec4f(sum.low), sum.rough, p.is_wide != 0);
     var unit = 0u;
-    UNROLL for (var c = 0u; c < CHANNELS; c++) { unit |= u32(levels[c]) << (8 * c); }
+    UNROLL for (var c = 0u; c < CHANNELS; c++) {
+        unit |= u32(clamp(nearest_quotient(u32(sum.low[c]), rough[c]), p.least, p.most) - p.least) << (8 * c);
+    }
     return unit ^ p.sign;
 #endif
 }

@@ -31,7 +31,8 @@ crate::spec::kernels! {
         params: {
             width: u32, height: u32, rows: u32, row_entries: u32, last_row: i32, tap_bytes: u32,
             sign: u32, first_axis: [i32; 4],
-            is_coarse: u32, least: i32, most: i32, divisor: u32, reciprocal: u32, reciprocal_shift: u32,
+            is_coarse: u32, least: i32, most: i32, divisor: u32,
+            reciprocal: u32, reciprocal_shift: u32, inverse: f32,
         },
     }
 

@@ -133,6 +133,7 @@ impl GpuStream {
             divisor: divisor as u32,
             reciprocal,
             reciprocal_shift,
+            inverse: (divisor as f32).recip(),
         };
         self.launch(
             kernel,
