@@ -32,8 +32,12 @@ fn run() -> anyhow::Result<()> {
         Err(help) => return help.print().context(console::CANNOT_PRINT),
     };
     interrupts::watch().context("cannot watch for interrupts")?;
-    // Left to start by itself, the pool would panic where threads are refused.
-    rayon::ThreadPoolBuilder::new().build_global().context("cannot start the CPU's threads")?;
+    // Left to start by itself, the pool would panic where threads are refused. It takes 0.1 ms a
+    // thread, and a shell may ask for its completions each time that it starts.
+    if !matches!(cli.command, commands::Command::Completions(_)) {
+        let pool = rayon::ThreadPoolBuilder::new();
+        pool.build_global().context("cannot start the CPU's threads")?;
+    }
     cli.command.run(&cli.device)
 }
 
