@@ -42,7 +42,7 @@ pub(crate) fn plan(
     }
     let plan_and_wait = || {
         let plan = CuFft::new(context, request);
-        // cuFFT fills a plan's tables on the default stream, which ours do not wait for.
+        // Planning leaves a copy queued on the default stream, which ours do not wait for.
         // SAFETY: every context has that stream.
         unsafe { driver::cuStreamSynchronize(std::ptr::null_mut()) }.map(|()| plan)
     };

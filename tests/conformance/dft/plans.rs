@@ -52,39 +52,48 @@ fn cufft_is_the_default_and_clfft_runs_when_it_is_named() {
     }
 }
 
-/// Keeps CUDA's default stream busy for a moment, as another library in the process might.
+/// Keeps CUDA's default stream a few milliseconds behind, as another library in the process might.
 #[allow(unsafe_code, reason = "it plays that library")]
-fn hold_up_the_default_stream(stream: &Stream) {
+fn occupy_the_default_stream(stream: &Stream, is_done: impl Fn() -> bool) {
     type Work = extern "C" fn(usize);
     extern "C" fn sleep(_: usize) {
-        thread::sleep(Duration::from_millis(30));
+        thread::sleep(Duration::from_millis(2));
     }
     let name = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
     // SAFETY: the driver is loaded and its context current, and this is the function's signature.
-    let queued = stream.with_native(Cuda, [], [], |_, [], []| unsafe {
+    let outcome = stream.with_native(Cuda, [], [], |_, [], []| unsafe {
         let driver = libloading::Library::new(name).unwrap();
         let launch = driver.get::<extern "C" fn(usize, Work, usize) -> u32>("cuLaunchHostFunc");
-        launch.unwrap()(0, sleep, 0)
+        let launch = launch.unwrap();
+        for round in (0..).take_while(|_| !is_done()) {
+            assert_eq!(launch(0, sleep, 0), 0);
+            if round > 0 {
+                sleep(0);
+            }
+        }
     });
-    assert_eq!(queued.unwrap(), 0);
+    outcome.unwrap();
 }
 
-/// cuFFT fills a plan's tables on the default stream. The first round loads its kernels, which waits.
+/// Planning with cuFFT leaves a copy queued on the default stream, and its kernels need that copy.
 #[test]
 fn a_plan_is_ready_for_its_first_run() {
-    let sizes = [(34, 19), (68, 45), (131, 8), (59, 43), (1009, 3), (4096, 2)];
-    for _ in 0..2 {
-        let stream = open_device().stream().unwrap();
-        let engine = *engines(&stream).last().unwrap();
-        for (size, kind) in sizes.into_iter().zip(KINDS.into_iter().cycle()) {
-            let case = Case::new(kind, size, false);
-            let src = case.noise();
-            if engine == DftEngine::CuFft {
-                hold_up_the_default_stream(&stream);
+    let stream = open_device().stream().unwrap();
+    let engine = *engines(&stream).last().unwrap();
+    let plan_and_run = || {
+        for size in [(34, 19), (68, 45), (131, 8), (59, 43), (32, 32)] {
+            for case in KINDS.map(|kind| Case::new(kind, size, false)) {
+                case.check_on(&stream, &[engine], &case.noise());
             }
-            case.check_on(&stream, &[engine], &src);
         }
-    }
+    };
+    thread::scope(|scope| {
+        let planner = scope.spawn(plan_and_run);
+        if engine == DftEngine::CuFft {
+            let other = stream.device().stream().unwrap();
+            occupy_the_default_stream(&other, || planner.is_finished());
+        }
+    });
 }
 
 /// It is split into tests that can run at once, with `GPUMAT_TEST_BACKEND=opencl`.
