@@ -238,8 +238,9 @@ fn across_channels<S: Simd, const BYTES: usize, const TAPS: usize>(
         // Two taps are weighed at once. Only negated does a whole weight fit an i16.
         for pair in 0..TAPS / 2 {
             let (first, second) = (across[2 * pair], across[2 * pair + 1]);
-            across[pair] =
-                std::array::from_fn(|point| -first[point] & 0xffff | -second[point] << 16);
+            across[pair] = std::array::from_fn(|point| {
+                first[point].wrapping_neg() & 0xffff | second[point].wrapping_neg() << 16
+            });
         }
         for point in 0..spots.count() {
             let mut sums = i32x8::splat(simd, 0);
