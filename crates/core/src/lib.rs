@@ -11,6 +11,8 @@ pub mod histogram;
 pub mod interop;
 pub mod matrix;
 pub mod stereo;
+pub mod team;
+pub mod uncached;
 
 mod border;
 mod check;

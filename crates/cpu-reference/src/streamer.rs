@@ -3,13 +3,9 @@
 
 use std::marker::PhantomData;
 
+use gpumat_core::uncached::{LINE, Line, fence, stream};
+
 use crate::cache::prefetch;
-
-const LINE: usize = 64;
-
-#[repr(C, align(64))]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Line([u8; LINE]);
 
 /// The bytes are in memory once it is dropped.
 pub(crate) struct Streamer<'a> {
@@ -50,52 +46,14 @@ impl<'a> Streamer<'a> {
             });
             let to = lines.split_off_mut(..end - first).unwrap_or_default();
             // SAFETY: the row stays borrowed until the fence in `drop`.
-            unsafe { stream(&self.lines[first..end], to) };
+            unsafe { stream(bytemuck::cast_slice(&self.lines[first..end]), to) };
         }
         tail.copy_from_slice(&self.lines[end].0[..tail.len()]);
     }
 }
 
-/// # Safety
-/// Nothing may touch `to` before a fence.
-#[cfg(target_arch = "x86_64")]
-unsafe fn stream(from: &[Line], to: &mut [Line]) {
-    use std::arch::x86_64::{__m128i, __m512i, _mm_stream_si128, _mm512_stream_si512};
-
-    #[target_feature(enable = "avx512f")]
-    unsafe fn stream_whole_lines(from: &[Line], to: &mut [Line]) {
-        for (to, &from) in to.iter_mut().zip(from) {
-            // SAFETY: a line is one aligned vector.
-            unsafe {
-                _mm512_stream_si512(
-                    (&raw mut *to).cast(),
-                    std::mem::transmute::<Line, __m512i>(from),
-                )
-            };
-        }
-    }
-    if is_x86_feature_detected!("avx512f") {
-        // SAFETY: the processor has the feature.
-        return unsafe { stream_whole_lines(from, to) };
-    }
-    let vectors = bytemuck::cast_slice_mut::<Line, __m128i>(to);
-    for (to, &from) in vectors.iter_mut().zip(bytemuck::cast_slice(from)) {
-        // SAFETY: `to` is aligned.
-        unsafe { _mm_stream_si128(to, from) };
-    }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-unsafe fn stream(from: &[Line], to: &mut [Line]) {
-    to.copy_from_slice(from);
-}
-
 impl Drop for Streamer<'_> {
     fn drop(&mut self) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE.
-        unsafe {
-            std::arch::x86_64::_mm_sfence();
-        }
+        fence();
     }
 }

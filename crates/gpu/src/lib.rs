@@ -19,6 +19,5 @@ mod stereo;
 mod stream;
 mod tables;
 mod timeline;
-mod uncached;
 
 pub use backend::GpuBackend;

@@ -3,9 +3,10 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use gpumat_core::backend::BackendEvent;
-use gpumat_core::{Dyn, HostMemory, HostView, HostViewMut, Layout, Result};
+use gpumat_core::{Dyn, HostMemory, HostView, HostViewMut, Layout, Result, team, uncached};
 use parking_lot::Mutex;
 
 use crate::driver::{DeviceRows, PinnedRows};
@@ -13,11 +14,12 @@ use crate::host_memory::{Slot, Slots};
 use crate::launch::Binding;
 use crate::pool::Block;
 use crate::stream::GpuStream;
-use crate::uncached::copy_rows;
 
 /// Threads fill and empty the pieces in parts of this size.
 const PART_BYTES: usize = 256 << 10;
 const THREADS: usize = 8;
+/// Pieces follow each other faster than this, unless the device is busy with other work.
+const SPIN: Duration = Duration::from_micros(200);
 
 /// The bytes of a block and how many of them may be in flight, for small and for large transfers.
 const CLASSES: [(usize, usize); 2] = [(64 << 10, 64), (8 << 20, 4)];
@@ -145,7 +147,8 @@ impl GpuStream {
     }
 
     pub(crate) fn staged_upload(&self, src: HostView<'_, Dyn>, dst: Binding<'_>) -> Result<()> {
-        let is_large = src.layout().span_bytes() > PART_BYTES;
+        // A device is slow to read lines that a core still holds.
+        let skips_caches = src.layout().row_bytes() * src.height() > PART_BYTES;
         self.in_blocks(src.layout(), dst.pitch, |block, mut slots, run| {
             let (mut copies, mut parts) = (Vec::new(), Vec::new());
             for (slot, piece) in slots.iter_mut().zip(run) {
@@ -161,7 +164,11 @@ impl GpuStream {
                 share_out(parts, |(index, part, staged)| {
                     let rows =
                         src.bytes()[part.host_offset..].chunks(src.pitch().max(part.row_bytes));
-                    copy_rows(staged.chunks_mut(part.row_bytes).zip(rows), is_large);
+                    let rows = staged.chunks_mut(part.row_bytes).zip(rows);
+                    match skips_caches {
+                        true => uncached::copy_rows(rows),
+                        false => rows.for_each(|(to, from)| to.copy_from_slice(&from[..to.len()])),
+                    }
                     let ((staged, target), unfilled) = &copies[index];
                     match unfilled.fetch_sub(1, Ordering::AcqRel) {
                         1 => queue.start_upload(*staged, *target),
@@ -230,9 +237,11 @@ struct Arrivals {
 
 impl Arrivals {
     fn wait_for(&self, piece: usize) -> Result<()> {
+        let start = Instant::now();
         while self.count.load(Ordering::Acquire) <= piece {
-            let Some(_turn) = self.asking.try_lock() else {
-                std::thread::yield_now();
+            let asleep = || (start.elapsed() > SPIN).then(|| self.asking.lock());
+            let Some(_turn) = self.asking.try_lock().or_else(asleep) else {
+                std::hint::spin_loop();
                 continue;
             };
             let next = self.count.load(Ordering::Acquire);
@@ -245,28 +254,15 @@ impl Arrivals {
     }
 }
 
-/// Does the parts in order on a few threads. The calling one takes part: waking another, or being
-/// woken, takes about as long as copying a part.
+/// Does the parts in order on a few threads.
 fn share_out<T: Send>(parts: Vec<T>, work: impl Fn(T) -> Result<()> + Sync) -> Result<()> {
     let (count, parts, outcome) = (parts.len(), Mutex::new(parts.into_iter()), Mutex::new(Ok(())));
-    let take_part = || {
-        if let Err(error) = std::iter::from_fn(|| parts.lock().next()).try_for_each(&work) {
+    // A small transfer does not even start the pool.
+    let threads = if count == 1 { 1 } else { THREADS.min(rayon::current_num_threads()) };
+    team::run(count, 1, threads, &|turns, _| {
+        if let Err(error) = turns.filter_map(|_| parts.lock().next()).try_for_each(&work) {
             *outcome.lock() = Err(error);
         }
-    };
-    if count == 1 {
-        take_part();
-    } else {
-        let threads = count.min(THREADS).min(rayon::current_num_threads());
-        rayon::in_place_scope(|scope| recruit(scope, threads - 1, &take_part));
-    }
+    });
     outcome.into_inner()
-}
-
-/// Runs `work` here and on `others` more threads, of which each wakes two.
-fn recruit<'a>(scope: &rayon::Scope<'a>, others: usize, work: &'a (dyn Fn() + Sync)) {
-    for half in [others.div_ceil(2), others / 2].into_iter().filter(|&half| half > 0) {
-        scope.spawn(move |scope| recruit(scope, half - 1, work));
-    }
-    work();
 }

@@ -1,3 +1,7 @@
+use std::sync::{RwLock, mpsc};
+use std::thread;
+use std::time::Duration;
+
 use gpumat::{Depth, Dyn, HostMat, PixelType, Rect, Size};
 use gpumat_tests::{
     Guarded, assert_refused, assert_same, noise, noise_of_type, stream, widths_and_offsets,
@@ -54,6 +58,21 @@ fn large_wide_and_tall_views_arrive_whole() {
 fn a_large_matrix_with_no_gaps_arrives_whole() {
     let (stream, pixels) = (stream(), noise::<[u8; 3]>((2048, 1501), 1));
     assert_same(&stream.download(&stream.upload(&pixels).unwrap()).unwrap(), &pixels, "packed");
+}
+
+/// As in a program whose workers all wait for the frames that one thread uploads.
+#[test]
+fn transfers_do_not_wait_for_a_blocked_pool() {
+    let (stream, pixels) = (stream(), noise::<[u8; 3]>((1280, 720), 1));
+    static GATE: RwLock<()> = RwLock::new(());
+    let (blocked, (arrived, arrival)) = (GATE.write().unwrap(), mpsc::channel());
+    rayon::spawn_broadcast(|_| drop(GATE.read()));
+    thread::scope(|scope| {
+        scope.spawn(|| arrived.send(stream.download(&stream.upload(&pixels).unwrap()).unwrap()));
+        let arrival = arrival.recv_timeout(Duration::from_secs(60));
+        drop(blocked);
+        assert_same(&arrival.expect("the transfer hangs"), &pixels, "past the pool");
+    });
 }
 
 #[test]

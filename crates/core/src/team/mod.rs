@@ -1,8 +1,10 @@
 //! The calling thread starts at once, and threads of the rayon pool join it as they wake.
 //!
 //! It waits only for those that took some of the work. A rayon scope would wait for every one to wake,
-//! and asleep, which takes longer than most operations on a small image.
+//! which takes longer than most operations on a small image, and forever if the pool is blocked.
 #![allow(unsafe_code, reason = "this is the CPU's driver: it lends a closure to other threads")]
+
+mod turns;
 
 use std::any::Any;
 use std::ops::Range;
@@ -12,7 +14,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-use super::Turns;
+pub use self::turns::Turns;
 
 /// Each member calls in this many more, so that none spends long on waking others.
 const RECRUITS: usize = 3;
@@ -20,7 +22,7 @@ const RECRUITS: usize = 3;
 const SPIN: Duration = Duration::from_micros(100);
 
 /// Takes a range, and the number of the member that runs it.
-type Work<'a> = dyn Fn(Range<usize>, usize) + Sync + 'a;
+pub type Work<'a> = dyn Fn(Range<usize>, usize) + Sync + 'a;
 
 struct Team {
     /// Valid while anything is unfinished.
@@ -38,7 +40,7 @@ unsafe impl Send for Team {}
 unsafe impl Sync for Team {}
 
 /// Runs `work` on ranges that cover `0..count` and start at multiples of `grain`.
-pub(super) fn run(count: usize, grain: usize, threads: usize, work: &Work<'_>) {
+pub fn run(count: usize, grain: usize, threads: usize, work: &Work<'_>) {
     let members = threads.min(count.div_ceil(grain));
     match members {
         0 => return,
@@ -94,11 +96,11 @@ impl Team {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::pools;
 
     #[test]
     fn ranges_cover_everything_once_and_no_member_is_in_two_places() {
-        for pool in pools() {
+        for threads in [1, 3, 16] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             for (count, grain) in [(0, 1), (1, 1), (7, 8), (1000, 1), (1001, 16)] {
                 let (seen, members) = (Mutex::new(Vec::new()), [(); 5].map(Mutex::new));
                 let work = |range: Range<usize>, member: usize| {

@@ -4,12 +4,12 @@
 use bytemuck::Pod;
 use fearless_simd::Level;
 use gpumat_core::histogram::HistogramAxis;
+use gpumat_core::team::Turns;
 use gpumat_core::{Depth, RawMat};
 
 use super::cells::{Cells, Sink};
 use super::shift::Shift;
 use crate::rows::Rows;
-use crate::threads::Turns;
 
 /// Larger histograms have one copy, so as to stay in the cache.
 const MAX_COPIED_CELLS: usize = 4096;

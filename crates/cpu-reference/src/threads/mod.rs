@@ -3,13 +3,10 @@
 //! *Work* is counted in bytes that could be copied in the same time. Only thin wrappers are generic:
 //! rayon's iterators would be compiled anew for every closure, which took a third of the build.
 
-mod team;
-mod turns;
-
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-pub(crate) use self::turns::Turns;
+use gpumat_core::team::{self, Turns};
 
 /// The least work that repays waking a second thread. The tests' small images must split too.
 const MIN_SHARED_WORK: usize = if cfg!(test) { 1 << 10 } else { 768 << 10 };
