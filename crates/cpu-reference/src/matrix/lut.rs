@@ -15,6 +15,10 @@ type Table = [u8; LUT_ENTRIES];
 const MAX_VECTOR_TABLES: usize = 12;
 /// The vectors that share the loads of a table.
 const BATCH: usize = 4;
+/// The bytes that are stored together, and the pixels of a group.
+const WORD: usize = 4;
+/// The groups that are passed over while they are in the first cache.
+const RUN_GROUPS: usize = 64;
 
 /// Without `src`, it works in place.
 pub(super) fn look_up(simd: Level, src: Option<&RawMat>, tables: &RawMat, dst: &mut RawMat) {
@@ -33,15 +37,7 @@ pub(super) fn look_up(simd: Level, src: Option<&RawMat>, tables: &RawMat, dst: &
             2 => look_up_pixels::<2>(src, tables, dst),
             3 => look_up_pixels::<3>(src, tables, dst),
             4 => look_up_pixels::<4>(src, tables, dst),
-            count => {
-                src.inspect(|src| dst.copy_from_slice(src));
-                for pixel in dst.chunks_exact_mut(count) {
-                    pixel
-                        .iter_mut()
-                        .zip(tables)
-                        .for_each(|(it, table)| *it = table[usize::from(*it)]);
-                }
-            }
+            _ => look_up_strided(src, tables, dst),
         }
     });
 }
@@ -53,6 +49,34 @@ fn look_up_pixels<const N: usize>(src: Option<&[u8]>, tables: &[&Table], dst: &m
     match src {
         Some(src) => pixels.zip(src.as_chunks().0).for_each(|(to, it)| *to = entries(*it)),
         None => pixels.for_each(|pixel| *pixel = entries(*pixel)),
+    }
+}
+
+/// For any number of channels. Each word of a group of pixels has the same tables in every group, so
+/// a pass over that word keeps them in registers.
+fn look_up_strided(src: Option<&[u8]>, tables: &[&Table], dst: &mut [u8]) {
+    let group_bytes = WORD * tables.len();
+    let run_bytes = RUN_GROUPS * group_bytes;
+    for (start, run) in (0..).step_by(run_bytes).zip(dst.chunks_mut(run_bytes)) {
+        prefetch_ahead(run);
+        if let Some(src) = src {
+            let src = &src[start..][..run.len()];
+            prefetch_ahead(src);
+            run.copy_from_slice(src);
+        }
+        let (words, rest) = run.as_chunks_mut::<WORD>();
+        let mut in_turn = tables.iter().cycle();
+        for first in 0..tables.len() {
+            let own: [_; WORD] = array::from_fn(|_| *in_turn.next().unwrap_or(&tables[0]));
+            let mut index = first;
+            while let Some(word) = words.get_mut(index) {
+                *word = array::from_fn(|byte| own[byte][usize::from(word[byte])]);
+                index += tables.len();
+            }
+        }
+        for (value, table) in rest.iter_mut().rev().zip(tables.iter().rev()) {
+            *value = table[usize::from(*value)];
+        }
     }
 }
 
