@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, u8x16, u16x8};
 
 use super::transpose::transposed;
-use crate::cache::{prefetch, prefetch_ahead};
+use crate::cache::{CACHE_LINE, prefetch, prefetch_ahead};
 use crate::simd::{dispatch_shuffles, load_at, runs};
 
 /// The bytes of a vector, which the planes' rows must at least have.
@@ -20,23 +20,17 @@ const PLANE_AHEAD: isize = 1024;
 struct Picks {
     to_pixels: [u8; LANES],
     to_words: [u8; LANES],
-    /// The last 16 bytes of a square's pixels, from its last two vectors.
-    to_end: [u8; LANES],
 }
 
 impl Picks {
     const fn new(value_bytes: usize, channels: usize) -> Self {
         let (used, mut byte) = (2 * channels, 0);
-        let mut picks = Self { to_pixels: [0; _], to_words: [0; _], to_end: [0; _] };
+        let mut picks = Self { to_pixels: [0; _], to_words: [0; _] };
         while byte < used {
             let in_words =
                 if value_bytes == 1 { byte % channels * 2 + byte / channels } else { byte };
             picks.to_pixels[byte] = in_words as u8;
             picks.to_words[in_words] = byte as u8;
-            picks.to_end[LANES - used + byte] = (LANES + in_words) as u8;
-            if let Some(earlier) = (LANES + byte).checked_sub(2 * used) {
-                picks.to_end[earlier] = in_words as u8;
-            }
             byte += 1;
         }
         picks
@@ -56,25 +50,40 @@ pub(super) fn applies(value_bytes: usize, channels: usize) -> bool {
 }
 
 pub(super) fn merge(simd: Level, value_bytes: usize, planes: &[&[u8]], row: &mut [u8]) {
-    let (channels, picks) = (planes.len(), Picks::of(value_bytes, planes.len()));
-    dispatch_shuffles!(simd, simd => for start in runs(0..planes[0].len(), LANES) {
+    let picks = Picks::of(value_bytes, planes.len());
+    dispatch_shuffles!(simd, simd => merge_row(simd, picks, planes, row));
+}
+
+#[inline(always)]
+fn merge_row<S: Simd>(simd: S, picks: &Picks, planes: &[&[u8]], row: &mut [u8]) {
+    // With repeated planes, and room for the largest square, the loop needs few checks.
+    let (channels, length) = (planes.len().min(SIDE), planes[0].len());
+    let mut sources = [planes[0]; SIDE];
+    for (channel, source) in sources.iter_mut().enumerate() {
+        *source = &planes[channel.min(channels - 1)][..length];
+    }
+    let (mut spare, to_pixels) = ([0; SIDE * LANES], u8x16::simd_from(simd, picks.to_pixels));
+    for start in runs(0..length, LANES) {
         let mut square = [u16x8::splat(simd, 0); SIDE];
-        for (channel, words) in square.iter_mut().enumerate() {
-            if let Some(plane) = planes.get(channel) {
-                prefetch(plane, start as isize + PLANE_AHEAD);
-                *words = load_at::<_, u8x16<_>>(simd, plane, start).bitcast();
-            }
+        for (words, plane) in square.iter_mut().zip(sources) {
+            *words = load_at::<_, u8x16<_>>(simd, plane, start).bitcast();
         }
-        let (square, pixels) = (transposed(square), &mut row[start * channels..][..LANES * channels]);
+        if start.is_multiple_of(CACHE_LINE as usize) {
+            sources.iter().for_each(|plane| prefetch(plane, start as isize + PLANE_AHEAD));
+        }
+        let rest = &mut row[start * channels..];
+        let has_room = rest.len() >= spare.len();
+        let pixels = rest.first_chunk_mut().unwrap_or(&mut spare);
         prefetch_ahead(pixels);
         // Each store overwrites what the one before had to spare.
-        for (index, words) in square[..SIDE - 1].iter().enumerate() {
-            let bytes = words.to_bytes().swizzle_dyn(picks.to_pixels);
+        for (index, words) in transposed(square).into_iter().enumerate() {
+            let bytes = words.to_bytes().swizzle_dyn(to_pixels);
             bytes.store_slice(&mut pixels[2 * channels * index..][..LANES]);
         }
-        let end = square[SIDE - 2].to_bytes().concat_swizzle_dyn(square[SIDE - 1].to_bytes(), picks.to_end);
-        end.store_slice(&mut pixels[LANES * (channels - 1)..]);
-    });
+        if !has_room {
+            rest[..LANES * channels].copy_from_slice(&spare[..LANES * channels]);
+        }
+    }
 }
 
 pub(super) fn split(simd: Level, value_bytes: usize, row: &[u8], planes: &mut [&mut [u8]]) {
