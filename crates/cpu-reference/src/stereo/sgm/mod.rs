@@ -118,7 +118,7 @@ const fn is_usual<S: Simd, T: PathCost>(blocks: usize) -> bool {
     match S::u8s::LEN {
         MAX_LANES => blocks * T::PARTS <= 4,
         16 if cfg!(target_arch = "x86_64") => false,
-        _ => T::PARTS == 1 && blocks.is_multiple_of(2),
+        _ => T::PARTS == 1 && blocks > 1,
     }
 }
 
