@@ -1,6 +1,7 @@
 //! The magnitudes and the angles of complex values, in loops that become vector code.
 
-use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
+use std::f32::consts::SQRT_2;
+use std::f64::consts::FRAC_PI_4;
 
 use bytemuck::cast_slice;
 use gpumat_core::dft::Polar;
@@ -13,21 +14,17 @@ const RUN: usize = 64;
 
 #[inline(always)]
 pub(super) fn of_row(part: Polar, values: &[Point], results: &mut [f32]) {
+    let mut steps = Steps { rise: [[0.0; RUN]; 2], run: [[0.0; RUN]; 2], slopes: [0.0; RUN] };
     for (values, results) in values.chunks(RUN).zip(results.chunks_mut(RUN)) {
         prefetch_ahead(cast_slice(values));
         prefetch_ahead(cast_slice(results));
-        let pairs = results.iter_mut().zip(values);
         match part {
             Polar::Magnitude => {
-                for (to, &from) in pairs {
+                for (to, &from) in results.iter_mut().zip(values) {
                     *to = magnitude(from);
                 }
             }
-            Polar::Phase => {
-                for (to, &from) in pairs {
-                    *to = phase(from);
-                }
-            }
+            Polar::Phase => phases(values, &mut steps, results),
         }
     }
 }
@@ -51,29 +48,61 @@ const ARC_TANGENT: [f64; 9] = [
     0.032_954_991_143_053_2,
 ];
 
-/// `atan2`. All that is exact in f32 stays there, where a vector holds twice as many values.
+/// What the loops of [`phases`] hand on.
+#[repr(align(64))]
+struct Steps {
+    /// Two terms each, whose sum f32 would round.
+    rise: [[f32; RUN]; 2],
+    run: [[f32; RUN]; 2],
+    slopes: [f64; RUN],
+}
+
+/// `atan2` of up to [`RUN`] values. As one loop, its chain of steps would be too long for the
+/// processor to overlap with the next.
 #[inline(always)]
-fn phase(Point { re, im }: Point) -> f32 {
+fn phases(values: &[Point], Steps { rise, run, slopes }: &mut Steps, results: &mut [f32]) {
+    let count = values.len().min(results.len()).min(RUN);
+    for i in 0..count {
+        (results[i], [rise[0][i], rise[1][i]], [run[0][i], run[1][i]]) =
+            from_nearest_ray(values[i]);
+    }
+    for i in 0..count {
+        let sum = |terms: &[[f32; RUN]; 2]| f64::from(terms[0][i]) + f64::from(terms[1][i]);
+        slopes[i] = sum(rise) / sum(run);
+    }
+    for i in 0..count {
+        results[i] = (f64::from(results[i]) * FRAC_PI_4 + arc_tangent(slopes[i])) as f32;
+    }
+}
+
+/// The nearest axis or diagonal, in eighths of a turn, and the terms of the rise and the run from it.
+/// All this is exact in f32, where a vector holds twice as many values.
+#[inline(always)]
+fn from_nearest_ray(Point { re, im }: Point) -> (f32, [f32; 2], [f32; 2]) {
     let (across, up) = (re.abs(), im.abs());
-    let (low, high) = if up > across { (across, up) } else { (up, across) };
+    let is_steep = up > across;
+    let (low, high) = if is_steep { (across, up) } else { (up, across) };
     // Two zeros and two infinities have no slope.
     let (low, high) =
         if low == high { (if high == 0.0 { 0.0 } else { 1.0 }, 1.0) } else { (low, high) };
-    // From 22.5° on, the angle is taken from the diagonal.
-    let (low, high) = (f64::from(low), f64::from(high));
-    let is_far = low > (SQRT_2 - 1.0) * high;
-    let (rise, run) = if is_far { (low - high, low + high) } else { (low, high) };
-    let (slope, terms) = (rise / run, ARC_TANGENT);
+    let is_diagonal = low > (SQRT_2 - 1.0) * high;
+    let if_diagonal = |value: f32| if is_diagonal { value } else { 0.0 };
+    let eighths = if is_steep { 2.0 - if_diagonal(1.0) } else { if_diagonal(1.0) };
+    let eighths = if re.is_sign_negative() { 4.0 - eighths } else { eighths };
+    // Each mirroring turns the slope round.
+    let sign = (re.to_bits() ^ im.to_bits() ^ u32::from(is_steep) << 31) & 1 << 31;
+    let signed = |value: f32| f32::from_bits(value.to_bits() ^ sign);
+    (eighths.copysign(im), [signed(low), signed(if_diagonal(-high))], [high, if_diagonal(low)])
+}
+
+#[inline(always)]
+fn arc_tangent(slope: f64) -> f64 {
     // In pairs, the steps need not wait for each other.
-    let square = slope * slope;
+    let (square, terms) = (slope * slope, ARC_TANGENT);
     let (fourth, pair) = (square * square, |first: usize| terms[first] + terms[first + 1] * square);
     let (near, far) =
         (pair(0) + pair(2) * fourth, pair(4) + (pair(6) + terms[8] * fourth) * fourth);
-    let angle = slope * (near + far * (fourth * fourth));
-    let angle = if is_far { angle + FRAC_PI_4 } else { angle };
-    let angle = if up > across { FRAC_PI_2 - angle } else { angle };
-    let angle = if re.is_sign_negative() { PI - angle } else { angle };
-    (angle as f32).copysign(im)
+    slope * (near + far * (fourth * fourth))
 }
 
 #[test]
@@ -82,7 +111,9 @@ fn the_phase_is_the_rounded_angle() {
     let sizes = special.into_iter().chain((1..200).map(|step| step as f32 / 7.0));
     let parts: Vec<_> = sizes.flat_map(|size| [size, -size]).collect();
     for (&re, &im) in parts.iter().flat_map(|re| parts.iter().map(move |im| (re, im))) {
-        let (found, exact) = (phase(Point { re, im }), f64::from(im).atan2(re.into()) as f32);
+        let mut found = [0.0];
+        of_row(Polar::Phase, &[Point { re, im }], &mut found);
+        let ([found], exact) = (found, f64::from(im).atan2(re.into()) as f32);
         assert!(
             found.to_bits() == exact.to_bits() || found.is_nan() && exact.is_nan(),
             "{re} {im}"
