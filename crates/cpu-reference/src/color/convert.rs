@@ -123,7 +123,7 @@ impl<'a> Converter<'a> {
 
     /// The end of the columns to convert so that they reach `end`. YUV comes in pairs of pixels.
     pub(super) fn whole_end(&self, end: usize) -> usize {
-        if matches!(self.decoding, Decoding::Yuv(_)) { end.next_multiple_of(2) } else { end }
+        if self.has_separate_pixels() { end } else { end.next_multiple_of(2) }
     }
 
     /// Fills `dst` with the pixels of row `y` from `x` on, which is even, up to a [`Self::whole_end`].
@@ -133,7 +133,43 @@ impl<'a> Converter<'a> {
         let pixels = &self.pixels.row(y)[x * self.stride..][..count * self.stride];
         let chroma =
             self.chroma.map_or(&[][..], |(rows, top)| &rows.row(top + y / 2)[x..][..count]);
-        if count >= MAX_LANES {
+        self.convert_run(pixels, chroma, ahead, dst);
+    }
+
+    /// Whether a pixel can be converted without its neighbours.
+    pub(super) fn has_separate_pixels(&self) -> bool {
+        !matches!(self.decoding, Decoding::Yuv(_))
+    }
+
+    /// [`Self::convert`] for the two pixels at each of `starts`, counted from `x`, if it
+    /// [has separate pixels](Self::has_separate_pixels). One past the row's end is black. `picked`
+    /// has a word for each pair.
+    pub(super) fn convert_pairs(
+        &self,
+        (x, starts): (usize, &[u32]),
+        y: usize,
+        ahead: isize,
+        picked: &mut [u8],
+        dst: &mut [u8],
+    ) {
+        const WORD: usize = size_of::<u64>();
+        let (stride, row) = (self.stride, &self.pixels.row(y)[x * self.stride..]);
+        for (index, &start) in starts.iter().enumerate() {
+            let (from, to) =
+                (&row[start as usize * stride..], &mut picked[2 * stride * index..][..WORD]);
+            prefetch(from, ahead);
+            match from.first_chunk::<WORD>() {
+                Some(word) => to.copy_from_slice(word),
+                None => to.copy_from_slice(&array::from_fn::<_, WORD, _>(|at| {
+                    from.get(at).copied().unwrap_or(0)
+                })),
+            }
+        }
+        self.convert_run(&picked[..2 * stride * starts.len()], &[], 0, dst);
+    }
+
+    fn convert_run(&self, pixels: &[u8], chroma: &[u8], ahead: isize, dst: &mut [u8]) {
+        if dst.len() >= MAX_LANES * self.channels {
             return self.convert_blocks(pixels, chroma, ahead, dst);
         }
         let [mut padded, mut padded_chroma, mut converted] = [[0; 4 * MAX_LANES]; 3];

@@ -18,6 +18,8 @@ use crate::threads::{band_rows, share_out, threads_for};
 const PIXEL_WORK: usize = 32;
 /// Each band finds its own taps.
 const MIN_BAND_ROWS: usize = 16;
+/// From this factor on, picking the taps before decoding them beats decoding the whole row.
+const MIN_PICKED_SHRINK: usize = 4;
 
 pub(super) fn prepare(
     simd: Level,
@@ -152,9 +154,15 @@ impl<'a> Region<'a> {
         }
         let (width, pixels) = (pairs.len(), decoded.len() - 1);
         let to_next_row = next.saturating_sub(y).max(1) as isize * self.converter.pitch();
-        self.converter.convert(self.left, y, to_next_row, decoded[..pixels].as_flattened_mut());
-        for (pair, &start) in pairs.iter_mut().zip(&self.starts) {
-            *pair = pod_read_unaligned(decoded[start as usize..start as usize + 2].as_flattened());
+        if self.converter.has_separate_pixels() && pixels >= MIN_PICKED_SHRINK * width {
+            let (picked, starts) = (decoded.as_flattened_mut(), (self.left, &self.starts[..]));
+            self.converter.convert_pairs(starts, y, to_next_row, picked, cast_slice_mut(pairs));
+        } else {
+            self.converter.convert(self.left, y, to_next_row, decoded[..pixels].as_flattened_mut());
+            for (pair, &start) in pairs.iter_mut().zip(&self.starts) {
+                *pair =
+                    pod_read_unaligned(decoded[start as usize..start as usize + 2].as_flattened());
+            }
         }
         dispatch!(self.simd, _simd => {
             for (channel, levels) in row.levels.chunks_exact_mut(width).enumerate() {

@@ -50,3 +50,24 @@ fn writing_past_the_caches_changes_no_colour() {
     rows.chunks_mut(3 * width).enumerate().for_each(|(y, row)| converter.convert(0, y, 0, row));
     assert!(bytes_of(&streamed) == rows);
 }
+
+#[test]
+fn picked_pairs_have_the_colours_of_the_whole_row() {
+    let (stream, left) = (CpuBackend::open().stream_at(Level::new()), 2);
+    for format in ColorFormat::ALL {
+        let image = noise(&stream, SIZE, format.pixel_type(), 0);
+        let frame = Frame::new(&image, format);
+        let converter = Converter::new(stream.simd, frame.packing(), ColorFormat::Bgra);
+        let mut row = vec![0; 4 * (SIZE.width - left)];
+        converter.convert(left, 1, 0, &mut row);
+        for step in [1, 9] {
+            let starts: Vec<_> = (0..(SIZE.width - left) as u32).rev().step_by(step).collect();
+            let [mut picked, mut pairs] = [(); 2].map(|()| vec![0; 8 * starts.len()]);
+            converter.convert_pairs((left, &starts), 1, 0, &mut picked, &mut pairs);
+            for (pair, start) in pairs.chunks(8).zip(starts) {
+                let rest = &row[4 * start as usize..];
+                assert!(pair.starts_with(&rest[..rest.len().min(8)]), "{format:?} {start}");
+            }
+        }
+    }
+}
