@@ -98,10 +98,13 @@ fn copy_nearest<const N: usize, const PADDED: usize>(spots: &Spots<'_>, out: &mu
 /// Kept apart, because the compiler would turn these loads into slower gather instructions.
 #[inline(never)]
 fn gather<const WORDS: usize, const TAPS: usize>(spots: &Spots<'_>, windows: &mut [[Plane; 4]; 4]) {
+    const UNROLLED: usize = 4;
     let read = spots.reader::<[i32; WORDS], TAPS, 1>();
-    for point in 0..spots.count() {
-        for (row, windows) in windows[..TAPS].iter_mut().enumerate() {
-            windows.as_flattened_mut().as_chunks_mut().0[point] = read(point, row, 0);
+    for first in (0..spots.count() / UNROLLED).map(|step| step * UNROLLED) {
+        for point in first..first + UNROLLED {
+            for (row, windows) in windows[..TAPS].iter_mut().enumerate() {
+                windows.as_flattened_mut().as_chunks_mut().0[point] = read(point, row, 0);
+            }
         }
     }
 }

@@ -136,7 +136,8 @@ impl<'a> Spots<'a> {
     pub(super) fn prefetch_below(&self) {
         let Inside { rows, taps, pixel_bytes, .. } = self.inside;
         let (first_row, below) = (rows.row(0), (taps as isize + 3) * rows.pitch());
-        for &offset in self.offsets[..self.count()].iter().step_by((32 / pixel_bytes).min(8)) {
+        let step = if pixel_bytes == 1 { GROUP } else { (32 / pixel_bytes).min(8) };
+        for &offset in self.offsets[..self.count()].iter().step_by(step) {
             prefetch(first_row, offset as u32 as isize + below);
         }
     }
