@@ -4,6 +4,7 @@
 
 mod blend;
 mod edge;
+mod form;
 mod grey;
 mod patches;
 mod points;
