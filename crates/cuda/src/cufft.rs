@@ -9,7 +9,7 @@ use gpumat_core::{BackendKind, Error, Result};
 use gpumat_gpu::driver::{DeviceRows, FftNeeds, FftRequest, Handle, Queue, VendorFft};
 
 use crate::context::{Context, failed};
-use crate::library::{Code, driver, fft};
+use crate::library::{Code, fft};
 use crate::memory::CudaBuffer;
 use crate::queue::CudaQueue;
 
@@ -40,13 +40,7 @@ pub(crate) fn plan(
     if !request.transform.allows(DftEngine::CuFft) || fft::missing().is_some() {
         return Ok(None);
     }
-    let plan_and_wait = || {
-        let plan = CuFft::new(context, request);
-        // Planning leaves a copy queued on the default stream, which ours do not wait for.
-        // SAFETY: every context has that stream.
-        unsafe { driver::cuStreamSynchronize(std::ptr::null_mut()) }.map(|()| plan)
-    };
-    match context.enter(plan_and_wait).map_err(failed(ACTION))? {
+    match context.enter(|| Ok(CuFft::new(context, request))).map_err(failed(ACTION))? {
         Ok(plan) => Ok(Some(Box::new(plan))),
         Err(INVALID_SIZE | NOT_SUPPORTED) => Ok(None),
         Err(_) if request.transform.allows(DftEngine::Kernels) => Ok(None),

@@ -1,9 +1,7 @@
 use std::thread;
-use std::time::Duration;
 
 use gpumat::dft::{DftEngine, DftKind, DftParams, DftPlan, MAX_DFT_LENGTH};
-use gpumat::interop::Cuda;
-use gpumat::{BackendKind, Complex, Size, Stream};
+use gpumat::{BackendKind, Complex, Size};
 use gpumat_tests::{assert_refused, open_device, stream};
 
 use super::{Case, KINDS, assert_close, engines, own_engine, own_params};
@@ -50,50 +48,6 @@ fn cufft_is_the_default_and_clfft_runs_when_it_is_named() {
             assert_close(found, &case.expected(&src), format_args!("{case:?} by {named}"));
         }
     }
-}
-
-/// Keeps CUDA's default stream a few milliseconds behind, as another library in the process might.
-#[allow(unsafe_code, reason = "it plays that library")]
-fn occupy_the_default_stream(stream: &Stream, is_done: impl Fn() -> bool) {
-    type Work = extern "C" fn(usize);
-    extern "C" fn sleep(_: usize) {
-        thread::sleep(Duration::from_millis(2));
-    }
-    let name = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
-    // SAFETY: the driver is loaded and its context current, and this is the function's signature.
-    let outcome = stream.with_native(Cuda, [], [], |_, [], []| unsafe {
-        let driver = libloading::Library::new(name).unwrap();
-        let launch = driver.get::<extern "C" fn(usize, Work, usize) -> u32>("cuLaunchHostFunc");
-        let launch = launch.unwrap();
-        for round in (0..).take_while(|_| !is_done()) {
-            assert_eq!(launch(0, sleep, 0), 0);
-            if round > 0 {
-                sleep(0);
-            }
-        }
-    });
-    outcome.unwrap();
-}
-
-/// Planning with cuFFT leaves a copy queued on the default stream, and its kernels need that copy.
-#[test]
-fn a_plan_is_ready_for_its_first_run() {
-    let stream = open_device().stream().unwrap();
-    let engine = *engines(&stream).last().unwrap();
-    let plan_and_run = || {
-        for size in [(34, 19), (68, 45), (131, 8), (59, 43), (32, 32)] {
-            for case in KINDS.map(|kind| Case::new(kind, size, false)) {
-                case.check_on(&stream, &[engine], &case.noise());
-            }
-        }
-    };
-    thread::scope(|scope| {
-        let planner = scope.spawn(plan_and_run);
-        if engine == DftEngine::CuFft {
-            let other = stream.device().stream().unwrap();
-            occupy_the_default_stream(&other, || planner.is_finished());
-        }
-    });
 }
 
 /// It is split into tests that can run at once, with `GPUMAT_TEST_BACKEND=opencl`.

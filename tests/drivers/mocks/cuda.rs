@@ -65,7 +65,7 @@ calls! {
     #[cfg(not(incomplete))]
     cuLaunchKernelEx(_config: Pointer, function: Pointer) { touch(function) }
     cuStreamCreate(to: &mut Pointer) { *to = object(0) }
-    cuStreamSynchronize(stream: Pointer) { if !stream.is_null() { touch(stream) } }
+    cuStreamSynchronize(stream: Pointer) { touch(stream) }
     cuStreamWaitEvent(stream: Pointer, event: Pointer) { touch(stream); touch(event) }
     cuEventCreate(to: &mut Pointer) { *to = object(0) }
     cuEventRecord(event: Pointer, stream: Pointer) { touch(event); touch(stream) }
