@@ -11,12 +11,14 @@ use gpumat_kernels::WgslForm;
 use wgpu::ErrorFilter;
 use wgpu::wgt::PollType;
 
+use crate::bind_groups::BindGroups;
 use crate::features;
 
 /// The number of a submission. They rise, and 0 comes before all.
 pub(crate) type Submission = u64;
 
 pub(crate) struct Context {
+    pub(crate) bind_groups: BindGroups,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) limits: Limits,
@@ -76,7 +78,8 @@ impl Context {
         let (limits, known_done) = (features::limits(adapter, form), AtomicU64::new(0));
         // Waking takes long beside a frame's work, but a software adapter needs the core.
         let spin = Duration::from_millis(if features::is_software(adapter) { 0 } else { 4 });
-        Ok(Self { device, queue, limits, form, spin, known_done, failure, is_ailing })
+        let bind_groups = BindGroups::default();
+        Ok(Self { bind_groups, device, queue, limits, form, spin, known_done, failure, is_ailing })
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 //! queued, whichever stream it was queued on.
 
 mod batch;
+mod bind_groups;
 mod buffer;
 mod context;
 mod device;

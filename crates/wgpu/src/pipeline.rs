@@ -1,18 +1,15 @@
-//! Compiled kernels, and the bind groups of their recent launches.
+//! Compiled kernels.
 
-use std::collections::HashMap;
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::OnceLock;
 
 use gpumat_core::{Error, Result};
 use gpumat_kernels::{KernelSpec, Module, WgslForm};
-use parking_lot::Mutex;
 use wgpu::{BindGroup, BindGroupLayout, ComputePipeline};
 
 use crate::buffer::WgpuBuffer;
 use crate::context::{Context, failed};
 use crate::features::LEAST_SUBGROUP;
 
-const MAX_BIND_GROUPS: usize = 256;
 const READ_ONLY: &str = "<storage,read>";
 const WRITABLE: &str = "<storage,read_write>";
 
@@ -29,7 +26,6 @@ struct Pipeline {
     raw: ComputePipeline,
     layout: BindGroupLayout,
     bindings: Vec<u32>,
-    groups: Mutex<HashMap<[u64; KernelSpec::MAX_BUFFERS], KeptGroup>>,
 }
 
 impl WgpuKernel {
@@ -57,7 +53,8 @@ impl WgpuKernel {
                 self.overlapping.get_or_init(|| pipeline)
             }
         };
-        Ok((pipeline.raw.clone(), pipeline.bind_group(context, buffers)?))
+        let make = || pipeline.bind_group(context, buffers);
+        Ok((pipeline.raw.clone(), context.bind_groups.get(&pipeline.layout, buffers, make)?))
     }
 }
 
@@ -128,17 +125,12 @@ impl Pipeline {
                 },
                 cache: None,
             });
-            Self { raw, layout, bindings, groups: Mutex::default() }
+            Self { raw, layout, bindings }
         });
         compiled.map_err(failed("compile a kernel"))
     }
 
     fn bind_group(&self, context: &Context, buffers: &[&WgpuBuffer]) -> Result<BindGroup> {
-        let key = std::array::from_fn(|index| buffers.get(index).map_or(0, |buffer| buffer.id));
-        let mut groups = self.groups.lock();
-        if let Some(kept) = groups.get(&key) {
-            return Ok(kept.group.clone());
-        }
         let entry = |&binding: &u32| wgpu::BindGroupEntry {
             binding,
             resource: buffers[buffer_of(binding)].raw.as_entire_binding(),
@@ -147,19 +139,7 @@ impl Pipeline {
         let descriptor =
             wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries };
         let group = context.create(|device| device.create_bind_group(&descriptor));
-        let group = group.map_err(failed("launch a kernel"))?;
-        // A kept group would hold on to the user's buffer after they have dropped it.
-        if buffers.iter().any(|buffer| buffer.is_borrowed) {
-            return Ok(group);
-        }
-        // With changing sizes, those of freed buffers would pile up in every kernel.
-        groups.retain(|_, kept| kept.lives.iter().all(|life| life.strong_count() > 0));
-        if groups.len() == MAX_BIND_GROUPS {
-            groups.clear();
-        }
-        let lives = buffers.iter().map(|buffer| Arc::downgrade(&buffer.life)).collect();
-        groups.insert(key, KeptGroup { group: group.clone(), lives });
-        Ok(group)
+        group.map_err(failed("launch a kernel"))
     }
 }
 
@@ -176,9 +156,4 @@ fn trusted_module(device: &wgpu::Device, source: &str) -> wgpu::ShaderModule {
             },
         )
     }
-}
-
-struct KeptGroup {
-    group: BindGroup,
-    lives: Vec<Weak<()>>,
 }
