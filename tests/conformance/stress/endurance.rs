@@ -17,6 +17,8 @@ const HOST_SLACK: u64 = 4 << 20;
 #[derive(Clone, Copy, Debug)]
 struct Held {
     host: u64,
+    /// The part that is on Rust's heap. What a compiler has freed can hide its growth from `host`.
+    heap: u64,
     used: u64,
     pooled: u64,
 }
@@ -26,7 +28,8 @@ impl Held {
         let (process, mut system) = (get_current_pid().unwrap(), System::new());
         system.refresh_processes(ProcessesToUpdate::Some(&[process]), false);
         let (host, memory) = (system.process(process).unwrap().memory(), device.memory().unwrap());
-        Self { host, used: memory.used, pooled: memory.pooled }
+        let heap = super::leaks::held(device).0 as u64;
+        Self { host, heap, used: memory.used, pooled: memory.pooled }
     }
 }
 
@@ -44,6 +47,7 @@ fn check_level(device: &Device, frames: usize, device_slack: u64, mut frame: imp
     println!("{early:?} became {late:?}");
     assert!(late.used + late.pooled <= early.used + early.pooled + device_slack);
     assert!(late.host <= early.host + HOST_SLACK + device_slack);
+    assert!(late.heap <= early.heap + HOST_SLACK + device_slack);
 }
 
 /// The operations take turns, a frame each, and keep their matchers and plans.
@@ -76,11 +80,11 @@ fn check_operations(sizes: &[Size], device_slack: u64) {
     for &size in sizes.iter().rev().step_by(sizes.len().div_ceil(4)) {
         (0..TABLE.len()).for_each(|index| run(index, size, true));
     }
-    // So does filling the pool, which keeps blocks of many sizes up to its limit.
-    (0..2 * sizes.len()).for_each(|frame| run(frame, sizes[frame % sizes.len()], false));
-    check_level(&device, FRAMES, device_slack, |frame| {
-        run(frame, sizes[frame % sizes.len()], frame + TABLE.len() >= FRAMES);
-    });
+    let mut frame = |frame| run(frame, sizes[frame % sizes.len()], frame + TABLE.len() >= FRAMES);
+    // So does filling the pool, which keeps blocks of many sizes up to its limit. And each of wgpu's
+    // command buffers grows to the longest batch that it happens to get.
+    (0..FRAMES).for_each(&mut frame);
+    check_level(&device, FRAMES, device_slack, frame);
 }
 
 fn check_pipeline() {

@@ -18,7 +18,7 @@ const MANY_CALLS: usize = 256;
 const MOST_CALLS: usize = 4096;
 
 /// The bytes in use on the heap, and on the device.
-fn held(device: &Device) -> (usize, u64) {
+pub fn held(device: &Device) -> (usize, u64) {
     let (used, heap) = (device.memory().unwrap().used, HEAP.stats());
     (heap.bytes_allocated - heap.bytes_deallocated, used)
 }
