@@ -31,7 +31,7 @@
 //! | `cuda` (default) | NVIDIA GPUs. It builds and starts without a driver. |
 //! | `wgpu` | Vulkan, Metal and DX12 adapters. |
 //! | `opencl`, `clfft` | OpenCL devices, and their Fourier transforms by clFFT. Each links its library. |
-//! | `image` (default) | Uploads of, and conversions to and from, that crate's buffers. |
+//! | `image` | Uploads of, and conversions to and from, that crate's buffers. |
 //! | `ndarray` | Uploads of, and conversions to and from, that crate's arrays. |
 
 #![warn(clippy::missing_errors_doc)]
