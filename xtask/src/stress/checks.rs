@@ -23,6 +23,10 @@ const NOT_SANITIZED: &[(&[&str], &str)] = &[
     (&["memory_is_counted_reused"], "it needs the pool, which is off"),
     (&["memory::wgpu::"], "they are for wgpu"),
     (&["stress::any_pool::"], "they are for the CPU's threads"),
+    (
+        &["eight_threads::phase_correlate"],
+        "it hangs there: several threads plan with cuFFT at once",
+    ),
     (&["many_calls", "hundred"], "they repeat other tests' calls thousands of times"),
 ];
 
