@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use gpumat_core::Result;
@@ -14,6 +15,8 @@ pub(crate) struct WgpuBuffer {
     /// Never that of another buffer, even one that is gone.
     pub(crate) id: u64,
     pub(crate) is_borrowed: bool,
+    /// Lets a cache see that the buffer is gone.
+    pub(crate) life: Arc<()>,
 }
 
 impl WgpuBuffer {
@@ -24,7 +27,12 @@ impl WgpuBuffer {
 
     pub(crate) fn new(raw: wgpu::Buffer) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        Self { raw, id: NEXT_ID.fetch_add(1, Ordering::Relaxed), is_borrowed: false }
+        Self {
+            raw,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            is_borrowed: false,
+            life: Arc::default(),
+        }
     }
 
     /// The user's buffer, which is theirs to destroy.
